@@ -1,0 +1,25 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PACKAGES := shared $(wildcard packages/*)
+
+export AWS_EC2_METADATA_DISABLED := true
+export NO_GCE_CHECK := true
+
+.PHONY: test lint pins
+
+test: .venv/installed
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+
+pins: .venv/installed
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate requirements/dev.in -o requirements/dev.txt
+
+.venv/installed: requirements/dev.txt $(addsuffix /pyproject.toml,$(PACKAGES))
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements/dev.txt uv
+	$(BIN)/uv pip install --quiet --python .venv -r requirements/dev.txt $(addprefix -e ./,$(PACKAGES))
+	touch $@

@@ -1,0 +1,1 @@
+"""OpenTelemetry tracing for the Anthropic SDK."""

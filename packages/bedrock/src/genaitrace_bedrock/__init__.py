@@ -1,0 +1,1 @@
+"""OpenTelemetry tracing for Amazon Bedrock through boto3 and aiobotocore."""

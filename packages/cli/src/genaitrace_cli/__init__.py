@@ -1,0 +1,1 @@
+"""Run a program and see its GenAI traces, with no back end."""

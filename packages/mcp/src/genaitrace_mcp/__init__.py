@@ -1,0 +1,1 @@
+"""OpenTelemetry tracing for MCP clients and servers."""

@@ -1,0 +1,1 @@
+"""A pytest fixture for GenAI telemetry, and cassettes that are safe to commit."""

@@ -1,0 +1,1 @@
+"""OpenTelemetry tracing for programs that call language models."""
