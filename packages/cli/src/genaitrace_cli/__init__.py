@@ -1,1 +1,6 @@
-"""Run a program and see its GenAI traces, with no back end."""
+"""Print GenAI traces as waterfall trees, and add up their tokens and cost."""
+
+from ._api import format_tree, print_tree, totals
+from ._usage import Totals
+
+__all__ = ["Totals", "format_tree", "print_tree", "totals"]

@@ -1,0 +1,39 @@
+"""Write traces to a terminal, a pipe or a file."""
+
+from typing import IO
+
+from rich.console import COLOR_SYSTEMS, Console
+from rich.style import Style
+
+from ._traces import Trace
+from ._waterfall import lines
+
+_STYLES = {
+    "agent": "magenta",
+    "model": "blue",
+    "tool": "yellow",
+    "data": "green",
+    "other": "bright_black",
+    "error": "red",
+    "warning": "yellow",
+    "score": "green",
+    "mark": "bold yellow",
+    "heading": "bold",
+    "quiet": "dim",
+}
+_WIDTH_IN_A_FILE = 100
+_ASCII = str.maketrans("│├└─█▏◀▲✗★·…", "||`-#|<^x*-~")
+
+
+def print_traces(traces: list[Trace], file: IO[str] | None) -> None:
+    console = Console(file=file)
+    colours = None if console.no_color or console.legacy_windows else COLOR_SYSTEMS.get(console.color_system or "")
+    styles = {tone: Style.parse(style) for tone, style in _STYLES.items()}
+
+    def paint(text: str, tone: str) -> str:
+        return styles[tone].render(text, color_system=colours) if colours else text
+
+    text = "\n".join(lines(traces, console.width if console.is_terminal else _WIDTH_IN_A_FILE, paint))
+    if console.options.ascii_only:
+        text = text.translate(_ASCII).encode(console.encoding, "replace").decode(console.encoding)
+    print(text, file=console.file, flush=True)
