@@ -1,0 +1,1 @@
+"""What provider packages use to observe an SDK in place."""

@@ -1,0 +1,148 @@
+"""One call through the openai or anthropic SDK, followed through its httpx response."""
+
+import weakref
+from collections.abc import Callable
+from time import time_ns
+from typing import Any
+
+from genaitrace import names
+from genaitrace.formats import wire
+from genaitrace.guard import guard
+from genaitrace.hooks.raw_body import JsonBody, ServerSentEvents, decoded
+from genaitrace.hooks.streams import async_relay, relay
+from genaitrace.operations.calls import Call
+
+_OVERRIDDEN = ("close", "aclose", "iter_bytes", "aiter_bytes")
+
+
+class Exchange(Call):
+    """Its state hangs on the response, never the other way round, so a dropped response is still collected."""
+
+    attempts = 0
+    replied = False
+    deferred = False
+    """Whether the body was still to be read when the SDK returned."""
+    parsing = False
+    """Whether the SDK's own stream is reading the body, and so shows us each event."""
+    request_id_header = "x-request-id"
+    key: object = None
+    _response: Callable[[], Any] | None = None
+    _reader: Callable[[], Any] | None = None
+    _body: JsonBody | None = None
+
+    def attempt(self, options: Any) -> None:
+        """The SDK is about to send `options`, whose body is by now plain JSON."""
+        self.attempts += 1
+        if self.attempts > 1:
+            self.record.attributes[names.RETRY_COUNT] = self.attempts - 1
+        elif self.recording or self.content is not None:
+            body, extra = options.json_data, options.extra_json
+            self.request({**wire.obj(body), **extra} if extra else body)
+
+    def answered(self, response: Any, stream: bool, key: object) -> None:
+        """The provider has accepted the request."""
+        self._let_go()
+        self._response, self.key = weakref.ref(response), key
+        response.extensions[key] = self
+        self._note_request_id(response)
+        self.deferred = stream or not response.is_closed
+        if self.deferred:
+            self.active_at = time_ns()
+            self._follow(response)
+
+    def returned(self) -> None:
+        """The SDK has returned to the application."""
+        if self.deferred:
+            return
+        if not self.replied and self._response is not None and (response := self._response()) is not None:
+            # A raw response, which the application parses later or never.
+            with guard:
+                if _may_be_json(response):
+                    self.reply(decoded(response.content))
+        self.end()
+
+    def read_by_sdk(self, events: Any, is_async: bool) -> Any:
+        """Wrap the generator behind the SDK's stream."""
+        self.parsing = True
+        return self._relay(events, is_async)
+
+    def _relay(self, items: Any, is_async: bool, observe: Callable[[Any], None] | None = None) -> Any:
+        reader = async_relay(items, self, observe) if is_async else relay(items, self, observe)
+        self._reader = weakref.ref(reader)
+        return reader
+
+    def _follow(self, response: Any) -> None:
+        """Override the public methods through which every way of reading or closing a response passes."""
+        close, aclose, iter_bytes, aiter_bytes = (getattr(response, name) for name in _OVERRIDDEN)
+
+        def traced_close() -> None:
+            try:
+                close()
+            finally:
+                self._closed()
+
+        async def traced_aclose() -> None:
+            try:
+                await aclose()
+            finally:
+                self._closed()
+
+        response.close, response.aclose = traced_close, traced_aclose
+        response.iter_bytes = lambda *args, **kwargs: self._read_raw(response, iter_bytes(*args, **kwargs), False)
+        response.aiter_bytes = lambda *args, **kwargs: self._read_raw(response, aiter_bytes(*args, **kwargs), True)
+        self.drop_with(response)
+
+    def _read_raw(self, response: Any, pieces: Any, is_async: bool) -> Any:
+        if self.parsing or self.ended or self._reader is not None:
+            return pieces
+        feed: Callable[[bytes], None] | None = None
+        if "event-stream" in response.headers.get("content-type", ""):
+            feed = ServerSentEvents(self.chunk).feed
+        elif _may_be_json(response):
+            self._body = JsonBody()
+            feed = self._body.feed
+
+        def observe(data: bytes) -> None:
+            self.active_at = time_ns()
+            if feed is not None:
+                with guard:
+                    feed(data)
+
+        return self._relay(pieces, is_async, observe)
+
+    def _closed(self) -> None:
+        reader = self._reader and self._reader()
+        if self._reader is not None and reader is None:
+            self.drop()
+        # The SDK and httpx close the response in mid-read, before the reader sees the error or the last events.
+        elif not (getattr(reader, "gi_running", False) or getattr(reader, "ag_running", False)):
+            self.end(interrupted=True)
+
+    def _note_request_id(self, response: Any) -> None:
+        if self.recording and (request_id := response.headers.get(self.request_id_header)):
+            self.record.attributes[names.REQUEST_ID] = request_id
+
+    def _let_go(self) -> None:
+        if self._response is not None and (response := self._response()) is not None:
+            response.extensions.pop(self.key, None)
+            if self.deferred:
+                for name in _OVERRIDDEN:
+                    vars(response).pop(name, None)
+
+    def _conclude(self) -> None:
+        self._let_go()
+        if self._body is not None:
+            body, self._body = self._body.value(), None
+            self.reply(body)
+        if self.error is not None and self._response is None:
+            refusal = getattr(self.error, "response", None)
+            self.record.unbilled = refusal is not None or not self.attempts
+            if refusal is not None:
+                self._note_request_id(refusal)
+
+    STEPS = (_conclude, *Call.STEPS)
+
+
+def _may_be_json(response: Any) -> bool:
+    """Some vendors mislabel their JSON, so only media is ruled out."""
+    return not response.headers.get("content-type", "").startswith(("audio/", "video/", "image/", "application/octet"))

@@ -1,0 +1,70 @@
+"""Replaces SDK functions, and puts them back."""
+
+import functools
+import inspect
+import pkgutil
+from collections.abc import Callable
+from typing import Any
+
+import wrapt
+
+from genaitrace.guard import guard, warn_once
+from genaitrace.telemetry import SILENCE, Telemetry
+
+Function = Callable[..., Any]
+
+
+class Hooks:
+    """The patches of one `instrument()`. A patch starts by asking `hooks.telemetry.listening(context)`."""
+
+    def __init__(self, telemetry: Telemetry) -> None:
+        self.telemetry = telemetry
+        self._patches: list[tuple[object, str, object, Function]] = []
+
+    @property
+    def removed(self) -> bool:
+        return self.telemetry is SILENCE
+
+    def when_imported(self, module: str, install: Callable[[], object]) -> None:
+        """Call `install` once the application has imported `module`, which may be now or never."""
+
+        def imported(_: object) -> None:
+            if not self.removed:
+                with guard:
+                    install()
+
+        wrapt.register_post_import_hook(imported, module)
+
+    def patch(
+        self, target: str, wrap: Callable[[Function], Function], parameters: tuple[str, ...] | None = None
+    ) -> bool:
+        """Replace `module:function` or `module:Class.method` by `wrap(original)`.
+
+        If the SDK no longer has it, or has it with other `parameters`, log one line and return false.
+        The patch is a plain function, because a wrapt wrapper costs a microsecond on every call.
+        """
+        module, _, path = target.partition(":")
+        holder, _, name = path.rpartition(".")
+        try:
+            owner = pkgutil.resolve_name(f"{module}:{holder}")
+            found, replaced = getattr(owner, name), vars(owner).get(name)
+            if parameters is not None and tuple(inspect.signature(found).parameters) != parameters:
+                raise AttributeError(name)
+        except (ImportError, AttributeError):
+            warn_once("This SDK version lacks %s as we know it, so what depends on it is not traced.", target)
+            return False
+        patch = functools.wraps(found)(wrap(found))
+        setattr(owner, name, staticmethod(patch) if isinstance(replaced, staticmethod) else patch)
+        self._patches.append((owner, name, replaced, vars(owner)[name]))
+        return True
+
+    def remove(self) -> None:
+        """Undo the patches. One that another library has wrapped since stays where it is, and does nothing."""
+        self.telemetry = SILENCE
+        while self._patches:
+            owner, name, replaced, patch = self._patches.pop()
+            if vars(owner).get(name) is patch:
+                if replaced is None:
+                    delattr(owner, name)
+                else:
+                    setattr(owner, name, replaced)

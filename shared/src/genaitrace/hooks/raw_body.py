@@ -1,0 +1,59 @@
+"""Reads the bytes of a response that the application consumes without the SDK's parser."""
+
+from collections.abc import Callable
+
+from genaitrace.jsontext import loads
+
+_MOST_BYTES = 32 * 1024 * 1024  # Of one JSON body or one event. Past this, its numbers are given up.
+
+
+def decoded(data: bytes | bytearray) -> object:
+    try:
+        return loads(data)
+    except ValueError:
+        return None
+
+
+class JsonBody:
+    """Collects a body as it passes."""
+
+    def __init__(self) -> None:
+        self._data: bytearray | None = bytearray()
+
+    def feed(self, data: bytes) -> None:
+        if self._data is not None:
+            self._data += data
+            if len(self._data) > _MOST_BYTES:
+                self._data = None
+
+    def value(self) -> object:
+        return decoded(self._data) if self._data else None
+
+
+class ServerSentEvents:
+    """Hands on the JSON of each event as it passes."""
+
+    def __init__(self, deliver: Callable[[object], None]) -> None:
+        self._deliver = deliver
+        self._line = bytearray()
+        self._event = JsonBody()
+        self._after_cr = False
+
+    def feed(self, data: bytes) -> None:
+        if self._after_cr and data.startswith(b"\n"):
+            data = data[1:]
+        self._after_cr = data.endswith(b"\r")
+        for piece in data.splitlines(keepends=True):
+            if len(self._line) <= _MOST_BYTES:
+                self._line += piece
+            if piece.endswith((b"\n", b"\r")):
+                self._end_line()
+
+    def _end_line(self) -> None:
+        line, self._line = self._line, bytearray()
+        if line.startswith(b"data:"):
+            self._event.feed(bytes(line[5:]))
+        elif line.isspace():
+            event, self._event = self._event.value(), JsonBody()
+            if event is not None:
+                self._deliver(event)

@@ -1,0 +1,168 @@
+"""A call to a model or another hosted service: an operation whose record a mapper fills from the wire."""
+
+from time import time_ns
+from typing import Any
+
+from opentelemetry.context import Context
+
+from genaitrace import names, settings
+from genaitrace.formats.draft import Draft
+from genaitrace.formats.mapper import Mapper
+from genaitrace.formats.wire import Json
+from genaitrace.guard import guard, report
+from genaitrace.operations import metrics
+from genaitrace.operations.encodable import encodable
+from genaitrace.operations.kinds import Kind
+from genaitrace.operations.lifecycle import Operation
+from genaitrace.records import Attributes, Reply
+from genaitrace.telemetry import Telemetry
+
+_GAPS_PER_BATCH = 256  # Recording gaps together costs half as much as one by one; the batch keeps memory flat.
+_ROOM_FOR_TOOL_CALLS = 64 * 1024
+_MOST_CHOICES = 128
+
+
+class Call(Operation):
+    """Give it the request, then the reply or each chunk, as decoded JSON; then end it."""
+
+    __slots__ = ("_gaps", "_output_at", "_timing", "mapper")
+    record: Reply
+
+    def __init__(
+        self,
+        telemetry: Telemetry,
+        context: Context,
+        kind: Kind,
+        attributes: Attributes,
+        mapper: Mapper,
+        stream: bool = False,
+    ) -> None:
+        if stream:
+            attributes[names.REQUEST_STREAM] = True
+        if (renamed := settings.current().provider_names) and attributes.get(names.SERVER_ADDRESS) in renamed:
+            attributes[names.PROVIDER_NAME] = renamed[attributes[names.SERVER_ADDRESS]]
+        Operation.__init__(self, telemetry, context, kind, attributes, mapper.reply)
+        self.mapper = mapper
+        self._timing = stream and kind.inference
+        self._output_at = 0
+        self._gaps: list[float] | None = None
+        run = self.scope.run
+        if run is not None:
+            run.call_started(kind)
+        if stream:
+            if self.content is not None and self.content.wants(names.OUTPUT_MESSAGES):
+                mapper.draft = Draft(self.content.room, keeps_text=True)
+            elif run is not None and kind.inference:
+                mapper.draft = Draft(_ROOM_FOR_TOOL_CALLS, keeps_text=False)
+
+    def request(self, body: object) -> None:
+        """Read the request. Content is copied now, since the caller may go on to change its objects."""
+        if not isinstance(body, dict):
+            return
+        if self.recording or self.content is not None:
+            try:
+                self.mapper.read_request(body)
+            except Exception as fault:
+                report(fault)
+        if self.content is not None:
+            for key, produce in self.mapper.REQUEST_CONTENT.items():
+                self.capture(key, produce, body)
+
+    def reply(self, body: object) -> None:
+        """Read a whole reply."""
+        if isinstance(body, dict):
+            try:
+                self.mapper.read_reply(body)
+            except Exception as fault:
+                report(fault)
+            if self.content is not None or self.scope.run is not None:
+                self._read_output(body)
+
+    def chunk(self, event: Any) -> None:
+        """Read one event of a stream."""
+        if self.ended:
+            return
+        self.active_at = time_ns()
+        try:
+            if type(event) is dict and self.mapper.read_chunk(event) and self._timing:
+                self._time_output()
+        except Exception as fault:
+            report(fault)
+
+    def _time_output(self) -> None:
+        now, before, self._output_at = self.active_at, self._output_at, self.active_at
+        if not before:
+            self.record.attributes[names.RESPONSE_TIME_TO_FIRST_CHUNK] = max(now - self.started_at, 0) / 1e9
+            self._timing, self._gaps = self.settings.chunk_timing, []
+        elif self._gaps is not None:
+            self._gaps.append(max(now - before, 0) / 1e9)
+            if len(self._gaps) == _GAPS_PER_BATCH:
+                self._record_gaps()
+
+    def _record_gaps(self) -> None:
+        if self._gaps:
+            gaps, self._gaps = self._gaps, []
+            # In mid-stream the labels are still on the record.
+            self.attributes.update(encodable(self.record.attributes))
+            if self.record.model:
+                self.attributes.update(encodable({names.RESPONSE_MODEL: self.record.model}))
+            metrics.chunk_gaps(self, gaps)
+
+    def _read_output(self, body: Json) -> None:
+        producers, run = self.mapper.REPLY_CONTENT, self.scope.run
+        for key, produce in producers.items():
+            self.capture(key, produce, body)
+        if run is not None and self.kind.inference and names.OUTPUT_MESSAGES in producers:
+            with guard:
+                run.note_tool_calls(producers[names.OUTPUT_MESSAGES](body))
+
+    def _read_draft(self) -> None:
+        if self.mapper.draft is not None:
+            try:
+                body = self.mapper.rebuild()
+            finally:
+                self.mapper.draft = None
+            self._read_output(body)
+
+    def _summarise(self) -> None:
+        reply = self.record
+        attributes, reasons = reply.attributes, reply.finish_reasons
+        if reply.id:
+            attributes[names.RESPONSE_ID] = reply.id
+        if reply.model:
+            attributes[names.RESPONSE_MODEL] = reply.model
+        cut_short = False
+        failed = self.error is not None or reply.error_type is not None
+        if self.kind.inference and (failed or self.interrupted):
+            choices = min(attributes.get(names.REQUEST_CHOICE_COUNT, 1), _MOST_CHOICES)
+            reasons = reasons + [None] * (choices - len(reasons))
+            cut_short = None in reasons
+        if None not in reasons:
+            if reasons:
+                attributes[names.RESPONSE_FINISH_REASONS] = reasons
+        elif cut_short or any(reasons):
+            missing = names.FINISH_ERROR if failed else names.FINISH_INTERRUPTED if cut_short else "unknown"
+            attributes[names.RESPONSE_FINISH_REASONS] = [reason or missing for reason in reasons]
+        if self.kind.uses_tokens:
+            self._account(cut_short)
+
+    def _account(self, cut_short: bool) -> None:
+        reply = self.record
+        attributes = reply.attributes
+        if reply.input_tokens is not None:
+            attributes[names.INPUT_TOKENS] = reply.input_tokens
+        if reply.output_tokens is not None:
+            attributes[names.OUTPUT_TOKENS] = reply.output_tokens
+        if reply.cache_read_tokens:
+            attributes[names.CACHE_READ_TOKENS] = reply.cache_read_tokens
+        if reply.cache_write_tokens:
+            attributes[names.CACHE_WRITE_TOKENS] = reply.cache_write_tokens
+        if reply.reasoning_tokens:
+            attributes[names.REASONING_TOKENS] = reply.reasoning_tokens
+        lacking = cut_short or reply.input_tokens is None or (self.kind.inference and reply.output_tokens is None)
+        if lacking and not reply.unbilled:
+            attributes[names.USAGE_INCOMPLETE] = True
+        if self.scope.run is not None:
+            self.scope.run.call_ended(reply)
+
+    STEPS = (_read_draft, _summarise, *Operation.STEPS, _record_gaps)

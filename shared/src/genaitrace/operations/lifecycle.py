@@ -1,0 +1,198 @@
+"""Starts an operation and ends it exactly once. No method here raises an exception of ours."""
+
+from collections.abc import Callable, Sequence
+from contextvars import Token
+from time import time_ns
+from types import TracebackType
+from typing import Any, ClassVar, Self
+
+from opentelemetry.context import Context, attach, detach
+from opentelemetry.trace import INVALID_SPAN, Link, Span, StatusCode, set_span_in_context
+
+from genaitrace import names, settings
+from genaitrace.content.gate import Content, open_gate
+from genaitrace.guard import guard, report
+from genaitrace.operations import abandoned
+from genaitrace.operations.encodable import encodable
+from genaitrace.operations.kinds import Kind
+from genaitrace.records import Attributes, Record
+from genaitrace.scope import scope_of
+from genaitrace.telemetry import Severity, Telemetry
+
+
+def class_name(error: BaseException) -> str:
+    kind = type(error)
+    return kind.__qualname__ if kind.__module__ == "builtins" else f"{kind.__module__}.{kind.__qualname__}"
+
+
+class Operation:
+    """One span in the making, with its metrics and events.
+
+    Make one only if `telemetry.listening(context)`. `with operation:` makes it the current span for a stretch of
+    work and fails it if that raises; it does not end it, since a stream outlives the request that opened it.
+    Such a stretch must not contain a `yield`.
+    """
+
+    __slots__ = (
+        "_token",
+        "active_at",
+        "attributes",
+        "content",
+        "context",
+        "ended",
+        "error",
+        "interrupted",
+        "kind",
+        "record",
+        "recording",
+        "scope",
+        "settings",
+        "span",
+        "started_at",
+        "telemetry",
+    )
+    _token: Token[Context]
+    error: BaseException | None
+    interrupted: bool
+
+    def __init__(
+        self,
+        telemetry: Telemetry,
+        context: Context,
+        kind: Kind,
+        attributes: Attributes,
+        record: Record | None = None,
+        name: str | None = None,
+        links: Sequence[Link] = (),
+    ) -> None:
+        """Start the span. `attributes` are those that samplers see; the operation keeps the dict and adds to it."""
+        self.telemetry = telemetry
+        self.context = context
+        self.kind = kind
+        self.attributes = attributes
+        self.record = record or Record()
+        self.settings = settings.current()
+        self.scope = scope = scope_of(context)
+        self.ended = self.recording = False
+        self.span: Span = INVALID_SPAN
+        self.content: Content | None = None
+        self.started_at = self.active_at = time_ns()
+        try:
+            if kind.operation:
+                attributes[names.OPERATION_NAME] = kind.operation
+            if scope.conversation_id and kind.in_conversation:
+                attributes.setdefault(names.CONVERSATION_ID, scope.conversation_id)
+            if kind.in_agent and scope.run and scope.run.name:
+                attributes.setdefault(names.AGENT_NAME, scope.run.name)
+            if scope.attributes:
+                attributes = {**scope.attributes, **attributes}
+            self.attributes = attributes = encodable(attributes)
+            if name is None:
+                subject = attributes.get(kind.subject or "")
+                name = f"{kind.operation} {subject}" if subject else str(kind.operation)
+            self.span = telemetry.tracer.start_span(name, context, kind.span_kind, attributes, links, self.started_at)
+            self.context = set_span_in_context(self.span, context)
+            self.recording = self.span.is_recording()
+            self.content = open_gate(self)
+        except Exception as fault:
+            report(fault)
+
+    def __enter__(self) -> Self:
+        self._token = attach(self.context)
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        if kind is GeneratorExit:
+            # A suspended coroutine is being collected, from a context in which our token means nothing.
+            self.drop()
+            return
+        detach(self._token)
+        if error is not None:
+            self.end(error)
+
+    def capture(self, key: str, produce: Callable[[Any], object], source: Any) -> None:
+        """Offer what a mapper function makes of `source` as content. It is called only if the gate wants `key`."""
+        if self.content is not None and self.content.wants(key):
+            try:
+                self.content.add(key, produce(source))
+            except Exception as fault:
+                report(fault)
+
+    def offer(self, key: str, value: object) -> None:
+        """Offer one of the application's own objects, which may be anything, as the content attribute `key`."""
+        if self.content is not None and value is not None and self.content.wants(key):
+            with guard:
+                self.content.add_object(key, value)
+
+    def end(self, error: BaseException | None = None, *, interrupted: bool = False) -> None:
+        """End now. `interrupted` means that the caller closed it early, which is not a failure."""
+        self.finish(error, interrupted, time_ns())
+        if abandoned.postponed:
+            abandoned.end_postponed()
+
+    def drop(self) -> None:
+        """End as interrupted, at the last activity. This is the only way to end that is safe in a finaliser."""
+        abandoned.drop(self)
+
+    def drop_with(self, owner: object) -> None:
+        """Drop when `owner` is collected. Nothing that this operation holds may refer to `owner`."""
+        if not self.ended:
+            abandoned.watch(owner, self)
+
+    def finish(self, error: BaseException | None, interrupted: bool, at: int) -> None:
+        if self.ended:
+            return
+        self.ended = True
+        self.error, self.interrupted = error, interrupted
+        self.active_at = at if at > self.started_at else self.started_at
+        # Each step has its own guard, so that a fault in one loses nothing of the others.
+        for step in self.STEPS:
+            try:
+                step(self)
+            except Exception as fault:
+                report(fault)
+        abandoned.watched.pop(self, None)
+        # An exception's traceback leads back to this object, and to everything that the application had in hand.
+        self.error = self.content = None
+
+    def _collect(self) -> None:
+        record = self.record
+        if record.error_type is not None:
+            record.attributes[names.ERROR_TYPE] = record.error_type
+        elif self.error is not None:
+            record.attributes[names.ERROR_TYPE] = class_name(self.error)
+        record.attributes = encodable(record.attributes)
+        self.attributes.update(record.attributes)
+        if self.recording:
+            self.span.set_attributes(record.attributes)
+
+    def _release_content(self) -> None:
+        if self.content is not None:
+            self.content.release(self)
+
+    def _report_failure(self) -> None:
+        if names.ERROR_TYPE not in self.attributes:
+            return
+        error, content = self.error, self.content
+        text = content.error_text(error, self.record.error_message) if content else None
+        self.span.set_status(StatusCode.ERROR, text.description if text else None)
+        if self.kind.exception_event:
+            attributes = {names.EXCEPTION_TYPE: self.record.error_type if error is None else class_name(error)}
+            if text:
+                attributes.update(text.event_attributes)
+            self.telemetry.emit(self.kind.exception_event, Severity.WARN, attributes, self.context, self.active_at)
+
+    def _end_span(self) -> None:
+        self.span.end(self.active_at)
+
+    def _measure(self) -> None:
+        if self.kind.measure is not None:
+            self.kind.measure(self, (self.active_at - self.started_at) / 1e9)
+
+    STEPS: ClassVar[tuple[Callable[[Any], None], ...]] = (
+        _collect,
+        _release_content,
+        _report_failure,
+        _end_span,
+        _measure,
+    )
