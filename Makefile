@@ -5,7 +5,7 @@ PACKAGES := shared $(wildcard packages/*)
 export AWS_EC2_METADATA_DISABLED := true
 export NO_GCE_CHECK := true
 
-.PHONY: test lint pins
+.PHONY: record test lint pins
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto
@@ -14,6 +14,10 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+
+# Tests with a cassette, or those of them that ONLY selects, as in `make record ONLY="tests/openai -k chat"`.
+record: .venv/installed
+	$(BIN)/python -m tests.kit.llama $(BIN)/pytest -q -m genai_cassette --record-mode=rewrite $(ONLY)
 
 pins: .venv/installed
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate requirements/dev.in -o requirements/dev.txt

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from genaitrace_pytest.network import loopback_only
-from tests.kit import environment, modes
+from tests.kit import environment, modes, origins
 from tests.kit.recording import Source
 from tests.kit.server import Server
 
@@ -34,7 +34,6 @@ def pytest_collection_modifyitems(items):
         if "cassette" in item.fixturenames:
             # Bodies and queries differ between the SDK versions that replay one cassette.
             item.add_marker(pytest.mark.genai_cassette(match_on=["method", "host", "path"]))
-            item.add_marker(pytest.mark.vcr(match_on=["method", "host", "path"]))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -42,6 +41,11 @@ def pytest_runtest_makereport(item, call):
     if call.when == "call":
         item.stash[_PASSED] = call.excinfo is None
     return (yield)
+
+
+def pytest_sessionfinish(session):
+    if _is_recording(session.config):
+        origins.update_readme()
 
 
 def _is_recording(config):

@@ -5,6 +5,7 @@ from http.client import HTTPConnection  # Bound now, before vcrpy replaces it.
 from urllib.parse import urlsplit
 
 import pytest
+from vcr.filters import decode_response
 
 from tests.kit.server import Server
 
@@ -44,7 +45,7 @@ class Source:
         self._stay_local()
 
         def fetch_then_play(request):
-            cassette.append(request, _forward(request, url))
+            cassette.append(request, decode_response(_forward(request, url)))
             return cassette.play_response(request)
 
         # Each of vcrpy's stubs asks this method first, so the SDK keeps its real URL in every HTTP library.
@@ -56,7 +57,7 @@ def _forward(request, url):
     headers = {"Content-Type": "application/json"}
     target = urlsplit(request.uri)._replace(scheme="", netloc="").geturl()
     try:
-        connection.request(request.method, target, request.body_bytes, headers)
+        connection.request(request.method.upper(), target, request.body_bytes, headers)
         response = connection.getresponse()
         return {
             "status": {"code": response.status, "message": response.reason},

@@ -90,6 +90,9 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def version_string(self):
+        return SERVER_NAME
+
     def handle(self):
         with suppress(OSError):  # Clients hang up on purpose.
             super().handle()
