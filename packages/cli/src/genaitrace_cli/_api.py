@@ -10,7 +10,7 @@ from ._traces import Trace, assemble
 from ._usage import Totals, add_up
 
 if TYPE_CHECKING:
-    from opentelemetry.sdk._logs import ReadableLogRecord
+    from opentelemetry.sdk.logs import ReadableLogRecord
     from opentelemetry.sdk.trace import ReadableSpan
 
 

@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
+# Set by `genaitrace run` on a span that was still open when its process ended.
+UNFINISHED = "genaitrace.unfinished"
+
 
 @dataclass(slots=True)
 class Event:

@@ -1,5 +1,6 @@
-"""Write traces to a terminal, a pipe or a file."""
+"""Write traces and messages to a terminal, a pipe or a file."""
 
+import sys
 from typing import IO
 
 from rich.console import COLOR_SYSTEMS, Console
@@ -7,6 +8,7 @@ from rich.style import Style
 
 from ._traces import Trace
 from ._waterfall import lines
+from ._wording import printable
 
 _STYLES = {
     "agent": "magenta",
@@ -23,6 +25,18 @@ _STYLES = {
 }
 _WIDTH_IN_A_FILE = 100
 _ASCII = str.maketrans("│├└─█▏◀▲✗★·…", "||`-#|<^x*-~")
+
+
+class CommandError(Exception):
+    """Ends the command with a message instead of a traceback."""
+
+    def __init__(self, message: str, status: int = 1) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def say(message: str) -> None:
+    print(f"genaitrace: {printable(message)}", file=sys.stderr, flush=True)
 
 
 def print_traces(traces: list[Trace], file: IO[str] | None) -> None:

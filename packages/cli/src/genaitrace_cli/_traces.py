@@ -11,8 +11,6 @@ from ._dialects import interpret
 from ._steps import Event, Step
 from ._usage import Totals, billed_calls, total
 
-MISSING_PARENT = "parent missing"
-PARENT_CYCLE = "parents form a cycle"
 _CONTAINERS = frozenset({"", names.INVOKE_AGENT, names.INVOKE_WORKFLOW, names.PLAN})
 _by_start = attrgetter("start")
 
@@ -55,8 +53,8 @@ def _trace(by_id: dict[str, Step]) -> Trace:
     for step in by_start:
         interpret(step)
         step.parent = by_id.get(step.parent_id)
-        if step.parent_id and not step.parent and not step.remote_parent:
-            step.detached = MISSING_PARENT
+        if step.parent_id and not step.parent:
+            step.detached = "missing parent, in another process" if step.remote_parent else "missing parent"
     _cut_cycles(by_start)
     steps = _depth_first(by_start)
     calls = billed_calls(steps)
@@ -74,7 +72,7 @@ def _cut_cycles(steps: list[Step]) -> None:
             step = step.parent
         if step and step.parent and reached_from[step] is origin:
             step.parent = None
-            step.detached = PARENT_CYCLE
+            step.detached = "parents form a cycle"
 
 
 def _depth_first(by_start: list[Step]) -> list[Step]:

@@ -91,7 +91,8 @@ def billed_calls(steps: list[Step]) -> list[Step]:
 
 
 def _is_billed(step: Step, tokens_below: int | None, whole: bool) -> bool:
-    if step.duplicate:
+    # Fetching a stored response repeats its usage and bills nothing.
+    if step.duplicate or step.operation == names.FETCH_RESPONSE:
         return False
     if _is_model_call(step):
         return True

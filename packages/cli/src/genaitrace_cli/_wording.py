@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from genaitrace import names
 
-from ._steps import Step
+from ._steps import UNFINISHED, Step
 from ._usage import Totals
 
 INCOMPLETE = "+ incomplete: the total misses at least one call"
@@ -53,6 +53,8 @@ def remarks(step: Step) -> Iterator[tuple[str, str]]:
     """What is said under a step, each with its tone."""
     if step.failed:
         yield f"✗ {step.error or 'error'}", "error"
+    if UNFINISHED in step.attributes:
+        yield "! still running when the program ended", "warning"
     if step.detached:
         yield f"! {step.detached} ({step.parent_id})", "warning"
     if step.duplicate:

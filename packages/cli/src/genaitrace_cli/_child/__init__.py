@@ -1,0 +1,25 @@
+"""What runs inside the program that `genaitrace run` starts, and inside the Python processes that it starts in turn."""
+
+import os
+from functools import cache
+from importlib.util import find_spec
+
+SPOOL_VARIABLE = "GENAITRACE_RUN_SPOOL"
+
+
+@cache
+def start() -> None:
+    """Called by our `sitecustomize`, or by `opentelemetry-instrument`, whose own `sitecustomize` hides ours."""
+    if not (folder := os.environ.get(SPOOL_VARIABLE)):
+        return
+    import genaitrace
+
+    from .._spool import Kind, Writer
+    from .providers import install
+
+    if not os.environ.get("GENAITRACE_COST", "").strip() and find_spec("genai_prices"):
+        os.environ["GENAITRACE_COST"] = "true"
+    spool = Writer(folder)
+    install(spool)
+    genaitrace.instrument()
+    spool.record(Kind.RECORDER_STARTED)

@@ -1,0 +1,149 @@
+"""Record a program's spans and events without taking OpenTelemetry's global providers, which can be set only once.
+
+Every SDK provider that the program makes gets our processor. Until it sets a global one, the API's proxies, which
+would do nothing, use stand-ins of ours. A program that looks at the globals thus finds them unset, as without us.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from opentelemetry import metrics, trace
+from opentelemetry.context import Context
+from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
+from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor, TracerProvider
+from opentelemetry.sdk.trace.export import BatchSpanProcessor
+from wrapt import register_post_import_hook, wrap_function_wrapper
+
+from .._spool import Kind, Writer
+from .endpoint import exporter_for
+
+try:
+    from opentelemetry.exporter.otlp.proto.common.log_encoder import encode_logs
+    from opentelemetry.logs import get_logger_provider
+    from opentelemetry.logs._internal import ProxyLogger
+    from opentelemetry.sdk.logs import LoggerProvider
+    from opentelemetry.sdk.logs.export import BatchLogRecordProcessor
+except ImportError:  # OpenTelemetry before 1.46
+    from opentelemetry._logs import get_logger_provider
+    from opentelemetry._logs._internal import ProxyLogger  # type: ignore[import-not-found,no-redef]
+    from opentelemetry.exporter.otlp.proto.common._log_encoder import encode_logs
+    from opentelemetry.sdk._logs import LoggerProvider
+    from opentelemetry.sdk._logs.export import BatchLogRecordProcessor
+
+# Short, because a process that a signal kills cannot flush.
+_EXPORT_DELAY_MILLISECONDS = 200
+
+
+def install(spool: Writer) -> None:
+    _install_traces(spool)
+    _install_events(spool)
+    _install_metrics(spool)
+
+
+class _Recorder(SpanProcessor):
+    """Serves as a span processor and as a log record processor."""
+
+    def __init__(self, spool: Writer) -> None:
+        self.spool = spool
+        self.forward_to: SpanProcessor | None = None
+
+    def on_start(self, span: Span, parent_context: Context | None = None) -> None:
+        self._record(Kind.SPAN_STARTED, encode_spans, span)
+
+    def on_end(self, span: ReadableSpan) -> None:
+        self._record(Kind.SPAN_ENDED, encode_spans, span)
+        if self.forward_to:
+            self.forward_to.on_end(span)
+
+    def on_emit(self, log: Any) -> None:
+        record = log.log_record
+        if str(record.event_name or (record.attributes or {}).get("event.name")).startswith("gen_ai."):
+            self._record(Kind.EVENT, encode_logs, log)
+
+    def force_flush(self, timeout_millis: int = 30000) -> bool:
+        return True
+
+    def _record(self, kind: Kind, encode: Callable[[Any], Any], item: object) -> None:
+        try:
+            self.spool.record(kind, encode([item]).SerializeToString())
+        except Exception as error:
+            self.spool.note(f"a span or event could not be recorded: {type(error).__name__}")
+
+
+def _install_traces(spool: Writer) -> None:
+    stand_in = TracerProvider()
+    stand_in.add_span_processor(_Recorder(spool))
+    recorder = _Recorder(spool)
+    if isinstance(existing := trace.get_tracer_provider(), TracerProvider):
+        existing.add_span_processor(recorder)
+    elif exporter := exporter_for("traces", spool):
+        recorder.forward_to = BatchSpanProcessor(exporter, schedule_delay_millis=_EXPORT_DELAY_MILLISECONDS)
+        stand_in.add_span_processor(recorder.forward_to)
+        _when_program_exports(lambda: setattr(recorder, "forward_to", None))
+    _after_init(TracerProvider, lambda provider: provider.add_span_processor(recorder))
+
+    # A proxy uses `_noop_tracer` for as long as no global provider is set.
+    _stand_in_for(
+        trace.ProxyTracer,
+        "_noop_tracer",
+        lambda proxy: stand_in.get_tracer(
+            proxy._instrumenting_module_name, proxy._instrumenting_library_version, proxy._schema_url, proxy._attributes
+        ),
+    )
+
+
+def _when_program_exports(callback: Callable[[], None]) -> None:
+    """Its own OTLP exporter reads the same variables as ours, so the endpoint would get each span twice."""
+    for encoding in ("proto.http", "proto.grpc", "json.http"):
+        register_post_import_hook(
+            lambda module: _after_init(module.OTLPSpanExporter, lambda exporter: callback()),
+            f"opentelemetry.exporter.otlp.{encoding}.trace_exporter",
+        )
+
+
+def _install_events(spool: Writer) -> None:
+    recorder: Any = _Recorder(spool)
+    _after_init(LoggerProvider, lambda provider: provider.add_log_record_processor(recorder))
+    if isinstance(existing := get_logger_provider(), LoggerProvider):
+        existing.add_log_record_processor(recorder)
+        return
+    stand_in = LoggerProvider()
+    if exporter := exporter_for("logs", spool):
+        processor = BatchLogRecordProcessor(exporter, schedule_delay_millis=_EXPORT_DELAY_MILLISECONDS)
+        stand_in.add_log_record_processor(processor)
+    _stand_in_for(
+        ProxyLogger,
+        "_noop_logger",
+        lambda proxy: stand_in.get_logger(proxy._name, proxy._version, proxy._schema_url, proxy._attributes),
+    )
+
+
+def _install_metrics(spool: Writer) -> None:
+    if not (exporter := exporter_for("metrics", spool)):
+        return
+    from opentelemetry.sdk.metrics import MeterProvider
+    from opentelemetry.sdk.metrics.export import PeriodicExportingMetricReader
+
+    stand_in = MeterProvider([PeriodicExportingMetricReader(exporter)])
+
+    def bind(create: Callable[..., Any], meter: metrics.Meter, args: Any, kwargs: Any) -> Any:
+        instrument = create(*args, **kwargs)
+        # Only proxy instruments have this method. The API calls it again if the program sets a provider.
+        if hasattr(instrument, "on_meter_set"):
+            instrument.on_meter_set(stand_in.get_meter(meter.name, meter.version, meter.schema_url))
+        return instrument
+
+    for kind in ("counter", "up_down_counter", "histogram", "gauge"):
+        wrap_function_wrapper("opentelemetry.metrics._internal", f"_ProxyMeter.create_{kind}", bind)
+
+
+def _stand_in_for(proxy_class: type, attribute: str, make: Callable[[Any], object]) -> None:
+    _after_init(proxy_class, lambda proxy: setattr(proxy, attribute, make(proxy)))
+
+
+def _after_init(cls: type, callback: Callable[[Any], object]) -> None:
+    def init(wrapped: Callable[..., None], instance: Any, args: Any, kwargs: Any) -> None:
+        wrapped(*args, **kwargs)
+        callback(instance)
+
+    wrap_function_wrapper(cls, "__init__", init)

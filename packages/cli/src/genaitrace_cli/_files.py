@@ -1,0 +1,89 @@
+"""Split a file into JSON documents: one a line, or spread over many."""
+
+import codecs
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import orjson
+
+from ._otlp import decode
+from ._steps import Event, Step
+from ._terminal import CommandError
+
+# Joining files with `cat` leaves byte order marks between documents.
+_BETWEEN_DOCUMENTS = re.compile(r"[\s\ufeff]*")
+_CUT_TOKEN = re.compile(r"[\w.+\\-]*")
+_DECODER = json.JSONDecoder(parse_constant=str)
+
+
+@dataclass(slots=True)
+class Contents:
+    steps: list[Step] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def read(self, name: str, data: bytes, progress: Callable[[float], None] = lambda fraction: None) -> None:
+        text = _text(name, data)
+        position = 0
+        while (start := _skip_space(text, position)) < len(text):
+            try:
+                document, position = _document(text, start)
+                decode(document, self.steps, self.events)
+            except json.JSONDecodeError as error:
+                if not _is_cut(text, start):
+                    # A broken line of JSON Lines may only show in the line after it.
+                    line = _line(text, start if text.startswith('{"resource', start) else error.pos)
+                    raise CommandError(f"{name}:{line}: not valid JSON: {error.msg.removesuffix(' at')}") from None
+                self.warnings.append(f"{name}:{_line(text, start)}: the last line is cut short, and is left out")
+                return
+            except RecursionError:
+                raise CommandError(f"{name}:{_line(text, start)}: a value is nested too deeply") from None
+            except ValueError as error:
+                raise CommandError(f"{name}:{_line(text, start)}: not OTLP JSON: {error}") from None
+            progress(position / len(text))
+
+
+def _text(name: str, data: bytes) -> str:
+    try:
+        # An incremental decoder lets the file end in the middle of a character.
+        return codecs.getincrementaldecoder(json.detect_encoding(data))().decode(data)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise CommandError(f"{name}:{line}: not UTF-8 text; compressed and protobuf files are not read") from None
+
+
+def _document(text: str, start: int) -> tuple[Any, int]:
+    # Only a whole line is offered to orjson, or many documents on one line would take quadratic time.
+    if start == 0 or text[start - 1] == "\n":
+        if (end := text.find("\n", start)) < 0:
+            end = len(text)
+        try:
+            return orjson.loads(text[start:end]), end
+        except orjson.JSONDecodeError:
+            pass
+    # Slower, but finds where a document ends, and takes lone surrogates and NaN.
+    return _DECODER.raw_decode(text, start)
+
+
+def _is_cut(text: str, start: int) -> bool:
+    """Whether the rest of the text is one line that starts a document and stops before its end."""
+    rest = text[start:].rstrip()
+    if "\n" in rest or not rest.startswith("{"):
+        return False
+    try:
+        _DECODER.decode(rest)
+    except json.JSONDecodeError as error:
+        return error.msg.startswith("Unterminated string") or bool(_CUT_TOKEN.fullmatch(rest, error.pos))
+    return False
+
+
+def _skip_space(text: str, position: int) -> int:
+    space = _BETWEEN_DOCUMENTS.match(text, position)
+    return space.end() if space else position
+
+
+def _line(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
