@@ -3,10 +3,12 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 import orjson
+from opentelemetry.context import Context
 
-from genaitrace import names
+from genaitrace import names, settings
 from genaitrace.records import Attributes
-from genaitrace.telemetry import Severity
+from genaitrace.scope import scope_of
+from genaitrace.telemetry import Severity, Telemetry
 
 if TYPE_CHECKING:
     from genaitrace.operations.lifecycle import Operation
@@ -28,6 +30,12 @@ def open_gate(operation: "Operation") -> "Content | None":
     if not (on_span or "EVENT" in mode or (operation.recording and operation.settings.tool_definitions)):
         return None
     return Content(operation, on_span, "EVENT" in mode)
+
+
+def explanation(telemetry: Telemetry, context: Context, text: object) -> Attributes:
+    """What an evaluation's event may carry of its explanation. Never raises."""
+    mode = scope_of(context).capture or settings.current().capture
+    return {names.EVALUATION_EXPLANATION: text} if text and "EVENT" in mode else {}
 
 
 class Content:
