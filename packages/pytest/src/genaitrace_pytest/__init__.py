@@ -79,7 +79,7 @@ def pytest_fixture_setup(
     """Act around pytest-recording's `vcr` fixture, which leaves `vcr_config` and the other fixtures to the user."""
     if fixturedef.argname != "vcr" or not _has_safe_cassette(request.node):
         return (yield)
-    from vcr.cassette import Cassette
+    from vcr.cassette import Cassette  # type: ignore[import-untyped]
 
     from genaitrace_pytest.cassettes import replay_only
 
@@ -92,7 +92,8 @@ def pytest_fixture_setup(
     if isinstance(cassette, Cassette) and cassette.write_protected:
         patch = pytest.MonkeyPatch()
         request.addfinalizer(patch.undo)
-        refusals = request.node.stash[_REFUSALS] = []
+        refusals: list[str] = []
+        request.node.stash[_REFUSALS] = refusals
         replay_only(cassette, patch, request.getfixturevalue("allowed_hosts") or (), refusals)
     return cassette
 

@@ -57,4 +57,5 @@ def _use_dummy_google_login(patch: pytest.MonkeyPatch) -> None:
         def refresh(self, request: Any) -> None:
             self.token = DUMMY
 
-    patch.setattr("google.auth.default", lambda *args, **kwargs: (DummyLogin(), os.environ["GOOGLE_CLOUD_PROJECT"]))
+    login = DummyLogin()  # type: ignore[no-untyped-call]
+    patch.setattr("google.auth.default", lambda *args, **kwargs: (login, os.environ["GOOGLE_CLOUD_PROJECT"]))

@@ -5,9 +5,9 @@ import json
 import os
 from typing import Any
 
-from vcr.filters import decode_response
-from vcr.request import Request
-from vcr.util import read_body
+from vcr.filters import decode_response  # type: ignore[import-untyped]
+from vcr.request import Request  # type: ignore[import-untyped]
+from vcr.util import read_body  # type: ignore[import-untyped]
 
 from genaitrace_pytest import eventstream
 from genaitrace_pytest.secrets import PLACEHOLDER, Secrets, is_secret_header

@@ -9,16 +9,15 @@ PLACEHOLDER = b"SCRUBBED"
 NUMERIC_PLACEHOLDER = b"999999999999"
 
 _SECRET_HEADER = re.compile(
-    r"auth(?!or\b)|cookie|(?<!idempotency-)key$|token$|secret|password|signature|credential"
+    r"(?<!www-)auth|cookie|(?<!idempotency-)key$|token$|secret|password|signature|(?<!allow-)credential"
     r"|organi[sz]ation|project|account|workspace|tenant",
     re.IGNORECASE,
 )
-_SECRET_VARIABLE = re.compile(r"_(KEY|TOKEN|SECRET|PASSWORD|PROJECT|(KEY|ORG|PROJECT|ACCOUNT|WORKSPACE)_ID)$")
-# A bare `signature` is not here: a model's thinking block has one, and the next request must send it back.
+_SECRET_VARIABLE = re.compile(r"_(KEY|TOKEN|SECRET|PASSWORD|CLOUD_PROJECT|(KEY|ORG|PROJECT|ACCOUNT|WORKSPACE)_ID)$")
+# Not a bare `signature`, which a thinking block has, nor `account_id`, which an application's own tool may take.
 _FIELD = (
     rb"(?:api[-_]?key|(?:access|refresh|id|session|security|auth|authorization|bearer|subject)[-_]?token|authorization"
-    rb"|client[-_]?(?:secret|assertion)|private[-_]?key|secret[-_]?access[-_]?key|access[-_]?key[-_]?id"
-    rb"|(?:account|organi[sz]ation)[-_]?id|bucketOwner)"
+    rb"|client[-_]?(?:secret|assertion)|private[-_]?key|secret[-_]?access[-_]?key|access[-_]?key[-_]?id)"
 )
 _PARAMETER = rb"(?:key|token|sig|signature|assertion|x-(?:amz|goog)-(?:signature|credential|security-token))"
 _COLON, _SLASH = rb"(?::|%3[Aa])", rb"(?:/|%2[Ff])"
@@ -39,7 +38,7 @@ _PATTERNS = [
         # Not in the middle of a word or of base64, though a JSON or URL escape may come before.
         rb"(?:(?<![\w+-])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))(" + b"|".join(_TOKEN_SHAPES) + rb")",
         rb"arn" + (_COLON + rb"[a-z0-9-]*") * 3 + _COLON + rb"(\d{12})",
-        rb"(?i:account(?: id)?:? )(\d{12})\b",
+        rb"(?i:account(?:[-_ ]?id)?|bucketOwner)\W{1,8}(\d{12})\b",
         rb"projects" + _SLASH + rb"([\w.:-]+)" + _SLASH + rb"locations",
         rb"(?:projects/|project_number:|[?&]project=)(\d{6,})",
         rb"@([a-z0-9-]+)\.iam\.gserviceaccount\.com",
@@ -72,8 +71,9 @@ class Secrets:
     def learn_header(self, value: bytes) -> None:
         """Learn a secret header's value, also without a scheme such as `Bearer`, or as a cookie's value."""
         self._learn(value)
-        self._learn(value.rpartition(b" ")[2] if value.count(b" ") == 1 and b";" not in value else b"")
-        for name, cookie in re.findall(rb"([\w.-]+)=([^;,\s]+)", value):
+        if with_scheme := re.fullmatch(rb"\w+ (\S+)", value):
+            self._learn(with_scheme[1])
+        for name, cookie in re.findall(rb'([\w.-]+)="?([^;,\s"]+)', value):
             if name.lower() not in (b"domain", b"path", b"expires", b"max-age", b"signedheaders"):
                 self._learn(cookie)
 

@@ -47,10 +47,10 @@ class _Events(LogRecordProcessor):
     def on_emit(self, log_record: Any) -> None:
         self.records.append(log_record.log_record)
 
-    def shutdown(self) -> None:
+    def shutdown(self, *args: Any, **kwargs: Any) -> None:
         pass
 
-    def force_flush(self, timeout_millis: int = 30_000) -> bool:
+    def force_flush(self, *args: Any, **kwargs: Any) -> bool:
         return True
 
 
