@@ -33,5 +33,9 @@ class Reply(Record):
     reasoning_tokens: int | None = None
     billed_units: dict[str, int] | None = None
     """Counts that only the price depends on, under genai-prices' usage keys, such as `web_searches`."""
+    other_models: "list[Reply] | None" = None
+    """The shares of the counts above that were billed at other models' prices."""
+    surcharged: bool = False
+    """List prices do not apply, for a reason that the price list does not know."""
     unbilled: bool = False
-    """The request was refused or never sent, so a total lacks nothing without it."""
+    """The request was refused or never sent, so it cost nothing and a total lacks nothing without it."""

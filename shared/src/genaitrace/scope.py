@@ -11,7 +11,7 @@ from opentelemetry.context import _SUPPRESS_INSTRUMENTATION_KEY, Context, create
 from genaitrace.settings import CaptureMode
 
 if TYPE_CHECKING:
-    from genaitrace.operations.agents import ToolExecution
+    from genaitrace.operations.lifecycle import Operation
     from genaitrace.operations.runs import Run
 
 # OpenTelemetry has no public name for either key; its `suppress_instrumentation()` sets both.
@@ -25,7 +25,9 @@ class Scope(NamedTuple):
     attributes: Mapping[str, Any] = {}
     metric_attributes: Mapping[str, Any] = {}
     run: "Run | None" = None
-    tool: "ToolExecution | None" = None
+    tool: "Operation | None" = None
+    joined: "Operation | None" = None
+    """An SDK's tool span that a decorated function has taken as its own. A recursive call gets another."""
 
 
 _OUTERMOST = Scope()

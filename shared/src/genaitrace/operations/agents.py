@@ -1,10 +1,14 @@
 """Agent runs and tool executions, whether the application marks them or an SDK's own loop performs them."""
 
+import inspect
+from typing import Any
+
 from opentelemetry.context import Context
 
 from genaitrace import names
-from genaitrace.guard import guard
+from genaitrace.guard import report
 from genaitrace.operations import kinds
+from genaitrace.operations.arguments import Invocation
 from genaitrace.operations.lifecycle import Operation
 from genaitrace.operations.runs import Run
 from genaitrace.records import Attributes
@@ -20,10 +24,12 @@ class AgentRun(Operation):
     def __init__(self, telemetry: Telemetry, context: Context, kind: kinds.Kind, attributes: Attributes) -> None:
         super().__init__(telemetry, context, kind, attributes)
         self._run = Run(self.attributes.get(names.AGENT_NAME), self.scope.run)
-        self.context = narrowed(self.context, run=self._run, tool=None)
+        conversation_id = self.attributes.get(names.CONVERSATION_ID)
+        self.context = narrowed(self.context, run=self._run, tool=None, conversation_id=conversation_id)
 
     def _add_totals(self) -> None:
-        self.record.attributes.update(self._run.totals())
+        totals = self._run.totals(self.settings.cost)
+        self.record.attributes = totals | self.record.attributes
 
     STEPS = (_add_totals, *Operation.STEPS)
 
@@ -37,9 +43,13 @@ def start_tool_loop(telemetry: Telemetry, context: Context, model: str | None) -
 
 
 class ToolExecution(Operation):
-    """One run of a tool. `by_sdk` says that an SDK's loop runs it, so the function need not be traced again."""
+    """One run of a tool.
 
-    __slots__ = ("by_sdk",)
+    `by_sdk` says that an SDK's loop runs it, so the function need not be traced again. That function is recognised by
+    its name, or by being `function`, which helps when the SDK knows the tool under another name.
+    """
+
+    __slots__ = ("by_sdk", "function")
 
     def __init__(
         self,
@@ -52,21 +62,42 @@ class ToolExecution(Operation):
         description: str | None = None,
         tool_type: str = "function",
         by_sdk: bool = False,
+        function: object = None,
     ) -> None:
         attributes = {names.TOOL_NAME: name, names.TOOL_TYPE: tool_type}
-        if (run := scope_of(context).run) is not None:
-            with guard:
-                call_id = run.tool_started(name, call_id, arguments)
+        scope = scope_of(context)
+        if scope.run is not None:
+            try:
+                call_id = scope.run.tool_started(name, call_id, arguments, scope.tool)
+            except Exception as fault:
+                report(fault)
         if call_id:
             attributes[names.TOOL_CALL_ID] = call_id
         super().__init__(telemetry, context, kinds.TOOL, attributes)
-        self.by_sdk = by_sdk
+        self.by_sdk, self.function = by_sdk, function
         self.context = narrowed(self.context, tool=self)
         if self.content is not None:
             self.offer(names.TOOL_DESCRIPTION, description)
-            self.offer(names.TOOL_CALL_ARGUMENTS, arguments)
+            if self.content.wants(names.TOOL_CALL_ARGUMENTS):
+                named = arguments.named() if isinstance(arguments, Invocation) else arguments
+                self.offer(names.TOOL_CALL_ARGUMENTS, named)
 
     def returned(self, result: object) -> None:
-        """End with this result."""
-        self.offer(names.TOOL_CALL_RESULT, result)
+        if self.content is not None:
+            self.offer(names.TOOL_CALL_RESULT, result)
         self.end()
+
+
+def join_sdk_span(context: Context, name: object, invocation: Invocation | None, description: object) -> Context | None:
+    """The context in which to run a tool whose span an SDK has already opened, or `None` if it needs its own."""
+    scope = scope_of(context)
+    outer = scope.tool
+    if outer is None or outer is scope.joined or not getattr(outer, "by_sdk", False):
+        return None
+    function = invocation and inspect.unwrap(invocation.signature.function)
+    runs: Any = getattr(outer, "function", None)
+    same_function = runs is not None and inspect.unwrap(getattr(runs, "__func__", runs)) is function
+    if not same_function and outer.attributes.get(names.TOOL_NAME) not in (name, getattr(function, "__name__", name)):
+        return None
+    outer.offer(names.TOOL_DESCRIPTION, description)
+    return narrowed(context, joined=outer)

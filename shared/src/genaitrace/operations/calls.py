@@ -25,7 +25,7 @@ _MOST_CHOICES = 128
 class Call(Operation):
     """Give it the request, then the reply or each chunk, as decoded JSON; then end it."""
 
-    __slots__ = ("_gaps", "_output_at", "_timing", "mapper")
+    __slots__ = ("_gaps", "_output_at", "_timing", "mapper", "turn")
     record: Reply
 
     def __init__(
@@ -47,13 +47,14 @@ class Call(Operation):
         self._output_at = 0
         self._gaps: list[float] | None = None
         run = self.scope.run
-        if run is not None:
-            run.call_started(kind)
+        self.turn = None if run is None else run.call_started(kind, self.scope.tool)
         if stream:
             if self.content is not None and self.content.wants(names.OUTPUT_MESSAGES):
                 mapper.draft = Draft(self.content.room, keeps_text=True)
-            elif run is not None and kind.inference:
+            elif self.turn is not None:
                 mapper.draft = Draft(_ROOM_FOR_TOOL_CALLS, keeps_text=False)
+            if self.turn is not None:
+                self.turn.peek = self._output_so_far
 
     def request(self, body: object) -> None:
         """Read the request. Content is copied now, since the caller may go on to change its objects."""
@@ -75,7 +76,7 @@ class Call(Operation):
                 self.mapper.read_reply(body)
             except Exception as fault:
                 report(fault)
-            if self.content is not None or self.scope.run is not None:
+            if self.content is not None or self.turn is not None:
                 self._read_output(body)
 
     def chunk(self, event: Any) -> None:
@@ -109,14 +110,25 @@ class Call(Operation):
             metrics.chunk_gaps(self, gaps)
 
     def _read_output(self, body: Json) -> None:
-        producers, run = self.mapper.REPLY_CONTENT, self.scope.run
-        for key, produce in producers.items():
+        for key, produce in self.mapper.REPLY_CONTENT.items():
             self.capture(key, produce, body)
-        if run is not None and self.kind.inference and names.OUTPUT_MESSAGES in producers:
+        if self.turn is not None:
             with guard:
-                run.note_tool_calls(producers[names.OUTPUT_MESSAGES](body))
+                self.turn.note(self._output(body))
+
+    def _output(self, body: Json) -> object:
+        produce = self.mapper.REPLY_CONTENT.get(names.OUTPUT_MESSAGES)
+        return produce and produce(body)
+
+    def _output_so_far(self) -> object:
+        try:
+            return self._output(self.mapper.rebuild())
+        except RuntimeError:  # Another thread is reading the stream, and changed the draft under us.
+            return None
 
     def _read_draft(self) -> None:
+        if self.turn is not None:
+            self.turn.open, self.turn.peek = False, None
         if self.mapper.draft is not None:
             try:
                 body = self.mapper.rebuild()
@@ -163,6 +175,6 @@ class Call(Operation):
         if lacking and not reply.unbilled:
             attributes[names.USAGE_INCOMPLETE] = True
         if self.scope.run is not None:
-            self.scope.run.call_ended(reply)
+            self.scope.run.call_ended(attributes, self.settings.cost and names.COST not in attributes)
 
     STEPS = (_read_draft, _summarise, *Operation.STEPS, _record_gaps)

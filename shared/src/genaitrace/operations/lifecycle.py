@@ -130,6 +130,10 @@ class Operation:
         if abandoned.postponed:
             abandoned.end_postponed()
 
+    def returned(self, result: object) -> None:
+        """End, the application's function having returned `result`."""
+        self.end()
+
     def drop(self) -> None:
         """End as interrupted, at the last activity. This is the only way to end that is safe in a finaliser."""
         abandoned.drop(self)

@@ -1,65 +1,108 @@
 """What an agent run learns from the calls inside it: totals, counts, and the tool calls that the model asked for."""
 
-from collections import deque
+import os
 from threading import RLock
-from typing import Any
 
 from genaitrace import names
 from genaitrace.operations.kinds import Kind
-from genaitrace.records import Attributes, Reply
+from genaitrace.operations.turns import Turn, claim
+from genaitrace.records import Attributes
 
-_MOST_NOTED_CALLS = 128
+_MOST_TURNS = 128
+_SUMMED = (names.INPUT_TOKENS, names.OUTPUT_TOKENS, names.COST)
+_MARKS = (names.USAGE_INCOMPLETE, names.COST_INCOMPLETE)
+
+# Re-entrant, because a signal handler or a finaliser may run traced code on the thread that holds it.
+_lock = RLock()
+
+
+def _renew_lock() -> None:
+    global _lock
+    _lock = RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renew_lock)
 
 
 class Run:
     """Totals include those of nested runs. Counts are of the run's own calls."""
 
+    __slots__ = (
+        "_ancestors",
+        "_delegates",
+        "_inference_calls",
+        "_open_calls",
+        "_tool_calls",
+        "_totals",
+        "_turns",
+        "name",
+    )
+
     def __init__(self, name: str | None, parent: "Run | None") -> None:
         self.name = name
-        self._parent = parent
-        # Re-entrant, because the collector may end a dropped stream on the thread that holds it.
-        self._lock: RLock = parent._lock if parent else RLock()
-        self._totals: Attributes = {names.INFERENCE_CALLS: 0, names.TOOL_CALLS: 0}
-        self._open_calls = 0
-        self._requested: deque[dict[str, Any]] = deque(maxlen=_MOST_NOTED_CALLS)
+        self._ancestors: tuple[Run, ...] = (parent, *parent._ancestors) if parent else ()
+        self._totals: Attributes = {}
+        self._inference_calls = self._tool_calls = self._open_calls = 0
+        self._delegates = False
+        self._turns: list[Turn] = []
+        if parent:
+            parent._delegates = True
 
-    def _lineage(self) -> "list[Run]":
-        return [self, *self._parent._lineage()] if self._parent else [self]
-
-    def call_started(self, kind: Kind) -> None:
-        with self._lock:
-            self._totals[names.INFERENCE_CALLS] += kind.inference
-            for run in self._lineage():
+    def call_started(self, kind: Kind, asker: object) -> Turn | None:
+        """Count a call, and return where to note the tools that it asks for."""
+        with _lock:
+            for run in (self, *self._ancestors):
                 run._open_calls += kind.uses_tokens
+            if not kind.inference:
+                self._delegates |= kind.operation == names.INVOKE_AGENT
+                return None
+            self._inference_calls += 1
+            turns = [turn for turn in self._turns[-_MOST_TURNS:] if turn.open or turn.requests]
+            for turn in turns:
+                if not turn.open and turn.asker is asker:
+                    for request in turn.pending():
+                        request.awaited = False
+            turn = Turn(asker)
+            self._turns = [*turns, turn]
+            return turn
 
-    def call_ended(self, reply: Reply) -> None:
-        with self._lock:
-            for run in self._lineage():
+    def call_ended(self, usage: Attributes, unpriced: bool) -> None:
+        with _lock:
+            for run in (self, *self._ancestors):
                 run._open_calls -= 1
-                for key in (names.INPUT_TOKENS, names.OUTPUT_TOKENS):
-                    if key in reply.attributes:
-                        run._totals[key] = run._totals.get(key, 0) + reply.attributes[key]
-                if names.USAGE_INCOMPLETE in reply.attributes:
-                    run._totals[names.USAGE_INCOMPLETE] = True
+                for key in _SUMMED:
+                    if key in usage:
+                        run._totals[key] = run._totals.get(key, 0) + usage[key]
+                for key in _MARKS:
+                    if key in usage:
+                        run._totals[key] = True
+                if unpriced:
+                    run._totals[names.COST_INCOMPLETE] = True
 
-    def note_tool_calls(self, messages: Any) -> None:
-        with self._lock:
-            parts = (part for message in messages or () for part in message["parts"])
-            self._requested.extend(part for part in parts if part["type"] == "tool_call" and part.get("id"))
+    def tool_started(self, name: str, call_id: str | None, arguments: object, caller: object = None) -> str | None:
+        """Count a tool call and return its id: the one given, or else the model's if only one call can be meant.
 
-    def tool_started(self, name: str, call_id: str | None, arguments: object) -> str | None:
-        """Count a tool call and return its id: the one given, or else the model's if only one call can be meant."""
-        with self._lock:
-            self._totals[names.TOOL_CALLS] += 1
-            field, value = ("id", call_id) if call_id else ("name", name)
-            matches = [call for call in self._requested if call[field] == value]
-            if len(matches) > 1:
-                matches = [call for call in matches if call.get("arguments") == arguments]
-            if len(matches) != 1:
-                return call_id
-            self._requested.remove(matches[0])
-            return str(matches[0]["id"])
+        `caller` is the tool inside which this one runs. What a model asked for outside that tool is not meant for it.
+        """
+        with _lock:
+            self._tool_calls += 1
+        turns = [turn for turn in self._turns if turn.asker is caller]
+        for turn in turns:
+            if (peek := turn.peek) is not None:
+                turn.note(peek())
+        if not call_id:
+            return claim(turns, name, arguments) if turns else None
+        for turn in self._turns:
+            turn.answer(call_id)
+        return call_id
 
-    def totals(self) -> Attributes:
-        with self._lock:
-            return {**self._totals, names.USAGE_INCOMPLETE: True} if self._open_calls else dict(self._totals)
+    def totals(self, with_cost: bool) -> Attributes:
+        with _lock:
+            totals = dict(self._totals)
+            if self._open_calls:
+                totals.update(dict.fromkeys(_MARKS if with_cost else [names.USAGE_INCOMPLETE], True))
+            # The conventions want no counts of a run that only delegates.
+            if self._inference_calls or self._tool_calls or not self._delegates:
+                totals[names.INFERENCE_CALLS], totals[names.TOOL_CALLS] = self._inference_calls, self._tool_calls
+            return totals

@@ -1,0 +1,1 @@
+"""The application's API: the blocks and decorators that `genaitrace` exports."""
