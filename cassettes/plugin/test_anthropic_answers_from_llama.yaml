@@ -44,7 +44,7 @@ interactions:
     uri: https://api.anthropic.com/v1/messages
   response:
     body:
-      string: '{"id":"chatcmpl-t92qoTZZtTLi5Sm9hNvUeqzQXTWZVsUn","type":"message","role":"assistant","content":[{"type":"text","text":"Hello!
+      string: '{"id":"chatcmpl-r3T3koR4r7Igsfwz8P3K5Od20O7Gerdp","type":"message","role":"assistant","content":[{"type":"text","text":"Hello!
         I''m here to help you with any questions or issues you might have"}],"model":"SmolLM2-135M-Instruct","stop_reason":"max_tokens","stop_sequence":null,"usage":{"cache_read_input_tokens":32,"input_tokens":1,"output_tokens":16}}'
     headers:
       Access-Control-Allow-Origin:

@@ -10,11 +10,11 @@ interactions:
       - '2'
       User-Agent:
       - aiobotocore/3.11.0 md/Botocore#1.44.23 ua/2.1 os/linux#7.3.0-fc-v793 md/arch#x86_64
-        lang/python#3.11.7 md/pyimpl#CPython m/b,Z,g,E cfg/retry-mode#standard botocore/1.44.23
+        lang/python#3.11.7 md/pyimpl#CPython m/Z,b,g,E cfg/retry-mode#standard botocore/1.44.23
       X-Amz-Date:
-      - 20270102T141045Z
+      - 20270102T141938Z
       amz-sdk-invocation-id:
-      - 4508bf38-f75c-4663-a1a4-4f990722359b
+      - 6fae6ed1-abbc-430f-ae77-e020b10927bd
       amz-sdk-request:
       - attempt=1; max=3
     method: POST

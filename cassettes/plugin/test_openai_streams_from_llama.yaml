@@ -41,79 +41,79 @@ interactions:
     uri: https://api.openai.com/v1/chat/completions
   response:
     body:
-      string: 'data: {"choices":[{"finish_reason":null,"index":0,"delta":{"role":"assistant","content":null}}],"created":1798899038,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+      string: 'data: {"choices":[{"finish_reason":null,"index":0,"delta":{"role":"assistant","content":null}}],"created":1798899571,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"Hello"}}],"created":1798899038,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"Hello"}}],"created":1798899571,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"!"}}],"created":1798899039,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"!"}}],"created":1798899571,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" I"}}],"created":1798899039,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" I"}}],"created":1798899571,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"''m"}}],"created":1798899039,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"''m"}}],"created":1798899571,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" here"}}],"created":1798899039,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" here"}}],"created":1798899571,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" to"}}],"created":1798899039,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" to"}}],"created":1798899572,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" help"}}],"created":1798899039,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" help"}}],"created":1798899572,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" you"}}],"created":1798899039,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" you"}}],"created":1798899572,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" with"}}],"created":1798899039,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" with"}}],"created":1798899572,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" any"}}],"created":1798899039,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" any"}}],"created":1798899572,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" questions"}}],"created":1798899039,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" questions"}}],"created":1798899572,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" or"}}],"created":1798899040,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" or"}}],"created":1798899572,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" issues"}}],"created":1798899040,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" issues"}}],"created":1798899572,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" you"}}],"created":1798899040,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" you"}}],"created":1798899572,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" might"}}],"created":1798899040,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" might"}}],"created":1798899573,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" have"}}],"created":1798899040,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" have"}}],"created":1798899573,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"."}}],"created":1798899040,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"."}}],"created":1798899573,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" What"}}],"created":1798899040,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" What"}}],"created":1798899573,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"''s"}}],"created":1798899040,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"''s"}}],"created":1798899573,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" on"}}],"created":1798899040,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" on"}}],"created":1798899573,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" your"}}],"created":1798899041,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" your"}}],"created":1798899573,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" mind"}}],"created":1798899041,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":" mind"}}],"created":1798899573,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"?"}}],"created":1798899041,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
+        data: {"choices":[{"finish_reason":null,"index":0,"delta":{"content":"?"}}],"created":1798899573,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk"}
 
 
-        data: {"choices":[{"finish_reason":"stop","index":0,"delta":{}}],"created":1798899041,"id":"chatcmpl-AIdzE9bnJWiXu1nnZDsNpnxFYAGk6CK9","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk","timings":{"cache_n":32,"prompt_n":1,"prompt_ms":115.234,"prompt_per_token_ms":115.234,"prompt_per_second":8.67799434194769,"predicted_n":24,"predicted_ms":2464.824,"predicted_per_token_ms":102.70100000000001,"predicted_per_second":9.737003534532283}}
+        data: {"choices":[{"finish_reason":"stop","index":0,"delta":{}}],"created":1798899573,"id":"chatcmpl-mWbYNkAqhVxuAdlZIqDYewTkDNI6VSF3","model":"SmolLM2-135M-Instruct","system_fingerprint":"b1-3c585b3","object":"chat.completion.chunk","timings":{"cache_n":32,"prompt_n":1,"prompt_ms":114.455,"prompt_per_token_ms":114.455,"prompt_per_second":8.73705823249312,"predicted_n":24,"predicted_ms":2488.187,"predicted_per_token_ms":103.67445833333333,"predicted_per_second":9.645577281771828}}
 
 
         data: [DONE]

@@ -105,3 +105,27 @@ def test_a_streams_items_and_error_reach_the_test(mode):
     assert next(items) == 1
     with pytest.raises(KeyboardInterrupt):
         next(items)
+
+
+def test_a_swallowed_fault_or_an_open_span_fails_a_test(pytester, pytestconfig, run_as_user):
+    pytester.makepyfile("""
+        import logging
+
+        def swallow():
+            logging.getLogger("genaitrace").warning("Swallowed", extra={"fault": KeyError("usage")})
+
+        def test_by_accident():
+            swallow()
+
+        def test_on_purpose(faults):
+            swallow()
+            assert len(faults) == 1
+
+        def test_leaks(genai):
+            genai.tracer.start_span("chat")
+    """)
+
+    result = run_as_user("-p", "tests.conftest", PYTHONPATH=str(pytestconfig.rootpath))
+
+    result.assert_outcomes(passed=3, errors=2)
+    result.stdout.fnmatch_lines(["*of test_by_accident*", "KeyError: 'usage'", "*of test_leaks*", "*left open*chat*"])
