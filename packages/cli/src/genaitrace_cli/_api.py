@@ -48,13 +48,13 @@ def _step(span: ReadableSpan) -> Step:
         name=span.name,
         kind=span.kind.name,
         start=span.start_time or 0,
-        end=span.end_time or span.start_time or 0,
+        duration=max((span.end_time or 0) - (span.start_time or 0), 0),
         failed=not span.status.is_ok,
         status_message=span.status.description or "",
         service=str(span.resource.attributes.get("service.name", "")),
         scope=span.instrumentation_scope.name if span.instrumentation_scope else "",
         attributes=dict(span.attributes or {}),
-        events=[Event(event.name, event.timestamp, dict(event.attributes or {})) for event in span.events],
+        events=[Event(event.name, dict(event.attributes or {})) for event in span.events],
     )
 
 
@@ -62,7 +62,6 @@ def _event(event: ReadableLogRecord) -> Event:
     record = event.log_record
     return Event(
         name=record.event_name or "",
-        time=record.timestamp or 0,
         attributes=dict(record.attributes or {}),
         trace_id=f"{record.trace_id:032x}" if record.trace_id else "",
         span_id=f"{record.span_id:016x}" if record.span_id else "",

@@ -1,6 +1,7 @@
 """Read a step's facts from its attributes: current and older conventions, OpenLLMetry and OpenInference."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
 from genaitrace import names
@@ -42,26 +43,25 @@ _LARGEST_NUMBER = 2**63
 
 def interpret(step: Step) -> None:
     attributes = step.attributes
-    facts = {}
-    for fact, keys in _SPELLINGS.items():
-        for key in keys:
-            if (value := attributes.get(key)) is not None:
-                facts[fact] = value
-                break
-
-    operation = str(facts.get("operation", "")).lower()
+    operation, model, input_tokens, output_tokens, cost, finish = map(attributes.get, _spelled(tuple(attributes)))
+    operation = str(operation or "").lower()
     step.operation = _OPERATIONS.get(operation, operation)
-    step.model = str(facts.get("model", ""))
-    step.input_tokens = _count(facts.get("input"))
-    step.output_tokens = _count(facts.get("output"))
-    step.cost = _amount(facts.get("cost"))
-    finish = facts.get("finish", "")
-    step.finish = ", ".join(dict.fromkeys(map(str, finish))) if isinstance(finish, list | tuple) else str(finish)
+    step.model = str(model or "")
+    if input_tokens is not None or output_tokens is not None or cost is not None:
+        step.input_tokens, step.output_tokens, step.cost = _count(input_tokens), _count(output_tokens), _amount(cost)
+    if finish:
+        step.finish = ", ".join(dict.fromkeys(map(str, finish))) if isinstance(finish, list | tuple) else str(finish)
     step.usage_incomplete = attributes.get(names.USAGE_INCOMPLETE) is True
     step.cost_incomplete = attributes.get(names.COST_INCOMPLETE) is True
     if step.failed or names.ERROR_TYPE in attributes:
         step.failed = True
         step.error = _error(step)
+
+
+@lru_cache(maxsize=1024)
+def _spelled(present: tuple[str, ...]) -> list[str]:
+    """The name to look up for each fact. Most spans of a file share their attribute names."""
+    return [next((key for key in keys if key in present), keys[0]) for keys in _SPELLINGS.values()]
 
 
 def _amount(value: Any) -> float | None:

@@ -5,18 +5,20 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
-import orjson
+import msgspec
 
-from ._otlp import decode
+from ._otlp import events_of, steps_of
+from ._otlp_schema import Document
 from ._steps import Event, Step
 from ._terminal import CommandError
 
 # Joining files with `cat` leaves byte order marks between documents.
 _BETWEEN_DOCUMENTS = re.compile(r"[\s\ufeff]*")
 _CUT_TOKEN = re.compile(r"[\w.+\\-]*")
-_DECODER = json.JSONDecoder(parse_constant=str)
+# Not strict, because OTLP writes 64-bit integers as strings.
+_LINE_DECODER = msgspec.json.Decoder(Document, strict=False)
+_DECODER = json.JSONDecoder()
 
 
 @dataclass(slots=True)
@@ -31,7 +33,9 @@ class Contents:
         while (start := _skip_space(text, position)) < len(text):
             try:
                 document, position = _document(text, start)
-                decode(document, self.steps, self.events)
+                for export in document if isinstance(document, list) else [document]:
+                    self.steps += steps_of(export)
+                    self.events += events_of(export)
             except json.JSONDecodeError as error:
                 if not _is_cut(text, start):
                     # A broken line of JSON Lines may only show in the line after it.
@@ -42,7 +46,7 @@ class Contents:
             except RecursionError:
                 raise CommandError(f"{name}:{_line(text, start)}: a value is nested too deeply") from None
             except ValueError as error:
-                raise CommandError(f"{name}:{_line(text, start)}: not OTLP JSON: {error}") from None
+                raise CommandError(f"{name}:{_line(text, start)}: not OTLP JSON (resourceSpans): {error}") from None
             progress(position / len(text))
 
 
@@ -55,17 +59,18 @@ def _text(name: str, data: bytes) -> str:
         raise CommandError(f"{name}:{line}: not UTF-8 text; compressed and protobuf files are not read") from None
 
 
-def _document(text: str, start: int) -> tuple[Any, int]:
-    # Only a whole line is offered to orjson, or many documents on one line would take quadratic time.
+def _document(text: str, start: int) -> tuple[Document, int]:
+    # Only a whole line is offered to msgspec, or many documents on one line would take quadratic time.
     if start == 0 or text[start - 1] == "\n":
         if (end := text.find("\n", start)) < 0:
             end = len(text)
         try:
-            return orjson.loads(text[start:end]), end
-        except orjson.JSONDecodeError:
+            return _LINE_DECODER.decode(text[start:end]), end
+        except ValueError:
             pass
     # Slower, but finds where a document ends, and takes lone surrogates and NaN.
-    return _DECODER.raw_decode(text, start)
+    value, end = _DECODER.raw_decode(text, start)
+    return msgspec.convert(value, Document, strict=False), end
 
 
 def _is_cut(text: str, start: int) -> bool:

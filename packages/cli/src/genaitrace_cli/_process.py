@@ -24,8 +24,9 @@ while asked := os.read(0, 1):
 """
 
 
-def supervise(command: list[str], environment: dict[str, str], on_poll: Callable[[], None]) -> int:
-    """Return the command's status, negative if a signal ended it."""
+@contextmanager
+def supervise(command: list[str], environment: dict[str, str], on_poll: Callable[[], None]) -> Iterator[int]:
+    """Run the command and yield its status, negative if a signal ended it. No signal interrupts the block."""
     with _caught_signals() as caught, _witness() as went_to_group:
         process = _start(command, environment)
         while process.returncode is None:
@@ -36,7 +37,7 @@ def supervise(command: list[str], environment: dict[str, str], on_poll: Callable
                     if not went_to_group(number := caught.popleft()):
                         process.send_signal(number)
             on_poll()
-    return process.returncode
+        yield process.returncode
 
 
 def die_like(status: int) -> int:

@@ -4,7 +4,6 @@ import gc
 import os
 import re
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -16,7 +15,6 @@ from ._process import die_like, supervise
 from ._show import refuse_if_too_large
 from ._terminal import CommandError, print_traces, say
 from ._traces import assemble
-from ._wording import plural
 
 _OTLP_LINE = re.compile(rb'(\xef\xbb\xbf)?\s*\{ ?"resource(Spans|Logs|Metrics)"')
 
@@ -27,19 +25,27 @@ def run(command: list[str], save: Path | None) -> int:
     if not command:
         raise CommandError("name a command to run, as in: genaitrace run -- python app.py", status=2)
 
-    with (
-        # Opened first, so that a bad path is reported before the program has spent anything.
-        open_private(save, append=True, what="complete OTLP JSON Lines", is_ours=_can_append)
-        if save
-        else nullcontext() as saved,
-        TemporaryDirectory(prefix="genaitrace-", ignore_cleanup_errors=True) as folder,
-    ):
+    # Opened first, so that a bad path is reported before the program has spent anything.
+    saved = open_private(save, append=True, what="complete OTLP JSON Lines", is_ours=_can_append) if save else None
+    with TemporaryDirectory(prefix="genaitrace-", ignore_cleanup_errors=True) as folder:
         spool = _spool.Reader(Path(folder))
-        status = supervise(command, _environment(folder), lambda: _pass_on_notes(spool))
-        try:
-            _report(spool, saved)
-        except (CommandError, OSError) as error:
-            _say_if_heard(f"could not finish the report: {error}")
+        # Saved inside the block, where a second Ctrl-C cannot lose the recording.
+        with supervise(command, _environment(folder), lambda: _pass_on_notes(spool)) as status:
+            recording = b"".join(spool.json_lines())
+            outcome = ""
+            try:
+                outcome = _save(recording, saved) if saved else ""
+            except OSError as error:
+                outcome = f"could not save to {save}: {error.strerror}"
+                status = status or 1
+        was_traced = spool.has_recorder
+
+    try:
+        _print(recording, was_traced)
+    except (CommandError, OSError) as error:
+        _say_if_heard(f"could not print the traces: {error}")
+    if outcome:
+        _say_if_heard(outcome)
     return die_like(status)
 
 
@@ -69,30 +75,24 @@ def _say_if_heard(message: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
-def _report(spool: _spool.Reader, saved: BinaryIO | None) -> None:
+def _save(recording: bytes, file: BinaryIO) -> str:
+    with file:
+        after = ", after those already there" if file.seekable() and file.tell() else ""
+        file.write(recording)
+    return f"saved the traces to {file.name}{after}" if recording else ""
+
+
+def _print(recording: bytes, was_traced: bool) -> None:
+    refuse_if_too_large(len(recording))
     gc.disable()
-    data = b"".join(spool.json_lines())
-    if saved and data:
-        earlier = saved.seekable() and saved.tell()
-        saved.write(data)
-        saved.flush()
-    refuse_if_too_large(len(data))
     contents = Contents()
-    contents.read("the recording", data)
-    if not contents.steps:
-        say(f"no spans: {_why_no_spans(spool)}")
-        return
-    traces = assemble(contents.steps, contents.events)
-    print(file=sys.stderr)
-    print_traces(traces, sys.stderr)
-    if saved:
-        after = ", after those already there" if earlier else ""
-        say(f"saved {plural(len(traces), 'trace')} to {saved.name}{after}")
-
-
-def _why_no_spans(spool: _spool.Reader) -> str:
-    if not spool.has_recorder:
-        return "no Python process was traced. Python must have genaitrace-cli installed, and run without -E, -I or -S"
-    if os.environ.get("OTEL_SDK_DISABLED", "").strip().lower() == "true":
-        return "OTEL_SDK_DISABLED is true"
-    return "the program made no call that an installed genaitrace package traces"
+    contents.read("the recording", recording)
+    if contents.steps:
+        print(file=sys.stderr)
+        print_traces(assemble(contents.steps, contents.events), sys.stderr)
+    elif not was_traced:
+        say("no process was traced: Python must have genaitrace-cli installed, and run without -E, -I or -S")
+    elif os.environ.get("OTEL_SDK_DISABLED", "").strip().lower() == "true":
+        say("no spans, because OTEL_SDK_DISABLED is true")
+    else:
+        say("no spans: the program made no call that an installed genaitrace package traces")

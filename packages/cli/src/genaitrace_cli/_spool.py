@@ -115,4 +115,5 @@ def _ids_to_hex(node: dict[str, Any]) -> None:
             node[field] = base64.b64decode(value).hex()
         elif isinstance(value, list) and field != "attributes":
             for item in value:
-                _ids_to_hex(item)
+                if isinstance(item, dict):
+                    _ids_to_hex(item)

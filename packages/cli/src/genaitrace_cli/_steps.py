@@ -14,7 +14,6 @@ class Event:
     """A span event, or a log record that points at a span."""
 
     name: str
-    time: int
     attributes: dict[str, Any]
     body: Any = None
     trace_id: str = ""
@@ -32,7 +31,7 @@ class Step:
     name: str
     kind: str
     start: int
-    end: int
+    duration: int
     failed: bool
     status_message: str
     service: str
@@ -59,8 +58,8 @@ class Step:
     duplicate: bool = False
 
     @property
-    def duration(self) -> int:
-        return max(self.end - self.start, 0)
+    def end(self) -> int:
+        return self.start + self.duration
 
     @property
     def has_usage(self) -> bool:

@@ -59,7 +59,7 @@ def _trace(by_id: dict[str, Step]) -> Trace:
     steps = _depth_first(by_start)
     calls = billed_calls(steps)
     start = by_start[0].start
-    duration = max(step.start + step.duration for step in steps) - start
+    duration = max(step.end for step in steps) - start
     return Trace(steps, calls, total(calls, steps), start, duration, _marks(steps, calls))
 
 

@@ -122,6 +122,9 @@ def _mark_duplicates(steps: list[Step]) -> None:
         elif outer and not step.operation:
             within[step] = outer
 
+    if len(within) < 2:
+        return
+
     kept: dict[Step, list[Step]] = {}
     for outer in reversed(steps):
         if outer in nested:

@@ -1,21 +1,23 @@
 """Lay traces out as lines of text.
 
-Lines are joined by hand, with rich only measuring and colouring, because its tables take about a millisecond a row.
+Lines are joined by hand, with rich only measuring and colouring, because its tables are too slow for 100,000 rows.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 from . import _wording as wording
-from ._steps import Step
 from ._traces import Trace
 from ._usage import add_up, by_model
 
 Paint = Callable[[str, str], str]
 
 _HEADINGS = ("time", "in", "out", "cost")
-_DEEPEST_INDENT = 10
+_LINES_FOR_A_REMARK = 4
+_NAME_AFTER_INDENT = 16
+_NARROWEST_NOTE = 9
 _NARROWEST_NAME = 28
 _NARROWEST_BAR = 8
 _WIDEST_BAR = 40
@@ -44,71 +46,89 @@ class _Layout:
     def __init__(self, traces: list[Trace], width: int, paint: Paint) -> None:
         self.width = width
         self.paint = paint
-        self.cells = {
-            step: (wording.duration(step.duration), *wording.usage(step)) for trace in traces for step in trace.steps
-        }
+        steps = [step for trace in traces for step in trace.steps]
+        self.cells = {step: (wording.duration(step.duration), *wording.usage(step)) for step in steps}
+        self.marks = {step: ", ".join(marks) for trace in traces for step, marks in trace.marks.items()}
+
         widths = [max(map(len, column)) for column in zip(*self.cells.values(), strict=True)]
         self.numbers = "".join(
             f"  {{{index}:>{max(size, len(_HEADINGS[index]))}}}" for index, size in enumerate(widths) if size
         )
         self.headings = self.numbers.format(*_HEADINGS)
-        notes = max(len(" ".join(_notes(step, trace))) for trace in traces for step in trace.steps)
-        longest = max(3 * min(step.depth, _DEEPEST_INDENT) + cell_len(step.name) for step in self.cells)
-        room = width - len(self.headings) - 1
-        self.name_width = min(longest, max(room - min(notes, 24) - 2 - _NARROWEST_BAR, _NARROWEST_NAME))
-        self.bar_width = min(max(room - self.name_width - notes - 2, _NARROWEST_BAR), _WIDEST_BAR)
-        self.note_width = room - self.name_width - self.bar_width - 2
+        room = width - len(self.headings) - 3
+
+        # Names come first, then notes, which can move to the next line; the bar takes what is left.
+        names = {(step.depth, step.name) for step in steps}
+        longest = max(3 * depth + cell_len(wording.printable(name)) for depth, name in names)
+        self.name_width = min(longest, max(room - _NARROWEST_NOTE - _NARROWEST_BAR, _NARROWEST_NAME))
+        self.deepest = self.name_width if self.name_width == longest else (self.name_width - _NAME_AFTER_INDENT) // 3
+        notes = {(step.finish, self.marks.get(step, "")) for step in steps}
+        longest = max(len(_note(finish, mark)) for finish, mark in notes)
+        self.bar_width = min(max(room - self.name_width - longest, _NARROWEST_BAR), _WIDEST_BAR)
+        self.note_width = room - self.name_width - self.bar_width
+
+        # A large file repeats the same few names, bars and notes.
+        self.name, self.bar, self.notes = cache(self._name), cache(self._bar), cache(self._notes)
 
     def trace(self, trace: Trace) -> Iterator[str]:
-        paint = self.paint
-        yield from self._heading(trace)
+        yield self._heading(trace)
+        scale = self.bar_width / (trace.duration or 1)
         rails = [""]  # what stands left of a step, by its depth
         for index, step in enumerate(trace.steps, 1):
-            depth = min(step.depth, _DEEPEST_INDENT)
+            depth = min(step.depth, self.deepest)
             del rails[depth + 1 :]
             branch = rails[depth] + ("└─ " if step.last_child else "├─ ") if depth else ""
             rails.append(rails[depth] + ("   " if step.last_child else "│  ") if depth else "")
-            name = wording.printable(step.name if depth == step.depth else f"[{step.depth}] {step.name}")
-            name = _fit(name, max(self.name_width - len(branch), 8))
-            line = f"{paint(branch, 'quiet')}{name} {self._bar(step, trace)}{self.numbers.format(*self.cells[step])}"
 
-            remarks = list(wording.remarks(step))
-            finish, mark = step.finish and wording.printable(step.finish), _mark(step, trace)
-            if mark and len(finish) + bool(finish) + len(mark) > self.note_width:
-                remarks.append((mark.replace("◀", "▲"), "mark"))
-                mark = ""
-            yield f"{line}  {paint(finish, 'quiet')}{' ' if finish else ''}{paint(mark, 'mark')}".rstrip()
+            name = self.name(branch, step.name if depth == step.depth else f"[{step.depth}] {step.name}")
+            offset = step.start - trace.start
+            bar = self.bar(round(offset * scale), round((offset + step.duration) * scale), wording.tone(step))
+            beside, below = self.notes(step.finish, self.marks.get(step, ""))
+            yield f"{name} {bar}{self.numbers.format(*self.cells[step])}  {beside}".rstrip()
 
-            for text, tone in remarks:
+            for text, tone in (*below, *wording.remarks(step)):
                 has_children = index < len(trace.steps) and trace.steps[index].parent is step
-                rail = rails[-1] + ("│  " if has_children else "   ")
-                text = _fit(wording.printable(text), max(self.width - len(rail), _NARROWEST_NAME)).rstrip()
-                yield paint(rail, "quiet") + paint(text, tone)
+                yield from self._remark(rails[-1] + ("│  " if has_children else "   "), text, tone)
 
-    def _heading(self, trace: Trace) -> Iterator[str]:
+    def _heading(self, trace: Trace) -> str:
         root = trace.steps[0]
         facts = [f"Trace {root.trace_id[:8]}", wording.service(root), wording.plural(len(trace.steps), "span")]
         title = _fit(wording.printable(" · ".join(filter(None, facts))), self.name_width + 1 + self.bar_width)
-        yield self.paint(title, "heading") + self.paint(self.headings, "quiet")
+        return self.paint(title, "heading") + self.paint(self.headings, "quiet")
 
-    def _bar(self, step: Step, trace: Trace) -> str:
-        scale = self.bar_width / (trace.duration or 1)
-        left = min(round((step.start - trace.start) * scale), self.bar_width - 1)
-        right = round((step.start + step.duration - trace.start) * scale)
+    def _name(self, branch: str, name: str) -> str:
+        return self.paint(branch, "quiet") + _fit(wording.printable(name), self.name_width - len(branch))
+
+    def _bar(self, left: int, right: int, tone: str) -> str:
         bar = "█" * (right - left) or "▏"
-        return " " * left + self.paint(bar, wording.tone(step)) + " " * (self.bar_width - left - len(bar))
+        left = min(left, self.bar_width - 1)
+        return " " * left + self.paint(bar, tone) + " " * (self.bar_width - left - len(bar))
+
+    def _notes(self, finish: str, mark: str) -> tuple[str, list[tuple[str, str]]]:
+        """What fits beside the numbers, and the remarks that take the rest."""
+        finish = wording.printable(finish)
+        below = []
+        if cell_len(finish) > self.note_width:
+            below.append((finish, "quiet"))
+            finish = ""
+        if mark and cell_len(_note(finish, mark)) > self.note_width:
+            below.append((f"▲ {mark}", "mark"))
+            mark = ""
+        return self.paint(finish, "quiet") + self.paint(_note(finish, mark)[len(finish) :], "mark"), below
+
+    def _remark(self, rail: str, text: str, tone: str) -> Iterator[str]:
+        width = max(self.width - len(rail), _NARROWEST_NAME)
+        text = _fit(wording.printable(text), (width - 1) * _LINES_FOR_A_REMARK).rstrip()
+        for line in [text] if cell_len(text) <= width else chop_cells(text, width):
+            yield self.paint(rail, "quiet") + self.paint(line, tone)
 
 
-def _mark(step: Step, trace: Trace) -> str:
-    return "◀ " + ", ".join(trace.marks[step]) if step in trace.marks else ""
-
-
-def _notes(step: Step, trace: Trace) -> Iterator[str]:
-    return filter(None, (step.finish, _mark(step, trace)))
+def _note(finish: str, mark: str) -> str:
+    return f"{finish}{' ' if finish else ''}◀ {mark}" if mark else finish
 
 
 def _fit(text: str, width: int) -> str:
-    spare = width - (len(text) if text.isascii() else cell_len(text))
+    spare = width - cell_len(text)
     return text + " " * spare if spare >= 0 else set_cell_size(text, width - 1) + "…"
 
 

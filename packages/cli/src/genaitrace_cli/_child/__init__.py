@@ -12,14 +12,18 @@ def start() -> None:
     """Called by our `sitecustomize`, or by `opentelemetry-instrument`, whose own `sitecustomize` hides ours."""
     if not (folder := os.environ.get(SPOOL_VARIABLE)):
         return
+    from opentelemetry import trace
+
     import genaitrace
 
     from .._spool import Kind, Writer
-    from .providers import install
+    from .providers import install, let_program_instrument_again
 
     if not os.environ.get("GENAITRACE_COST", "").strip() and find_spec("genai_prices"):
         os.environ["GENAITRACE_COST"] = "true"
     spool = Writer(folder)
     install(spool)
-    genaitrace.instrument()
+    # The core rests while the global providers are unset, unless it is given one. This one follows the global.
+    genaitrace.instrument(tracer_provider=trace.get_tracer_provider())
+    let_program_instrument_again()
     spool.record(Kind.RECORDER_STARTED)
