@@ -8,6 +8,7 @@ from genaitrace.formats import wire
 from genaitrace.formats.anthropic_messages_usage import Bill
 from genaitrace.formats.mapper import ContentReaders, Mapper
 from genaitrace.formats.wire import Json
+from genaitrace.records import Reply
 
 FINISH_REASONS = {
     "end_turn": names.FINISH_STOP,
@@ -37,6 +38,12 @@ _OUTPUT_AT_START = ("text", "thinking", "data", "name")
 
 def _output_type(output_format: object) -> str | None:
     return "json" if wire.obj(output_format).get("type") == "json_schema" else None
+
+
+def read_error(event: Json, reply: Reply) -> None:
+    error = wire.obj(event.get("error"))
+    reply.error_type = wire.code(error.get("type")) or "_OTHER"
+    reply.error_message = wire.text(error.get("message"))
 
 
 class MessagesMapper(Mapper):
@@ -69,7 +76,7 @@ class MessagesMapper(Mapper):
         reply.id = wire.text(body.get("id")) or reply.id
         reply.model = wire.text(body.get("model")) or reply.model
         if body.get("type") == "error":
-            self._read_error(body)
+            read_error(body, reply)
         if isinstance(usage, dict) and usage.get("iterations"):
             for block in wire.objects(body.get("content")):
                 if block.get("type") == "fallback":
@@ -103,7 +110,7 @@ class MessagesMapper(Mapper):
             self.reply.attributes.pop(names.USAGE_INCOMPLETE, None)
             self._read_ending(wire.obj(event.get("delta")), event.get("usage"))
         elif kind == "error":
-            self._read_error(event)
+            read_error(event, self.reply)
         return False
 
     def rebuild(self) -> Json:
@@ -129,7 +136,7 @@ class MessagesMapper(Mapper):
         kind, draft = wire.text(block.get("type")), self.draft
         if kind and draft is not None and (draft.keeps_text or kind == "tool_use"):
             key = wire.integer(index)
-            draft.open(key, dict(block))
+            draft.open(key, content.to_keep(kind, block))
             if kind in _STREAMED_FIELDS and (piece := wire.text(block.get(_STREAMED_FIELDS[kind]))):
                 draft.add(key, piece)
         return any(wire.text(block.get(field)) for field in _OUTPUT_AT_START)
@@ -152,8 +159,3 @@ class MessagesMapper(Mapper):
             self._bill.read(usage)
         if reason == names.FINISH_CONTENT_FILTER:
             self._bill.note_refusal(message.get("stop_details"))
-
-    def _read_error(self, event: Json) -> None:
-        error = wire.obj(event.get("error"))
-        self.reply.error_type = wire.code(error.get("type")) or "_OTHER"
-        self.reply.error_message = wire.text(error.get("message"))

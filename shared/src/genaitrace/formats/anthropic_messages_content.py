@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import groupby
+from typing import Any, cast
 
 from genaitrace.content import parts
 from genaitrace.content.parts import Message, Part, ToolDefinition
@@ -16,6 +17,10 @@ _RESULT_FIELDS = (
     *("type", "title", "page_age", "text", "stdout", "stderr", "return_code", "file_id", "tool_name", "lines"),
     *("error_code", "error_message"),
 )
+
+
+class _Finished(dict[str, Any]):
+    """A block that has been made a part already."""
 
 
 def system_instructions(request: Json) -> list[Part]:
@@ -62,11 +67,18 @@ def content_parts(content: object, depth: int = 0) -> list[Part]:
         kind = wire.text(block.get("type")) or ""
         if read := _BLOCKS.get(kind):
             found += read(block, depth + 1)
+        elif type(block) is _Finished:
+            found.append(cast(Part, dict(block)))
         elif kind.endswith("_tool_result"):
             found.append(_server_tool_result(kind, block))
         else:
             found.append(parts.unknown(_PROVIDER, kind))
     return found
+
+
+def to_keep(kind: str, block: Json) -> Json:
+    """What a stream's draft holds of a block: a copy, without the files and ciphertext in a server tool's result."""
+    return _Finished(_server_tool_result(kind, block)) if kind.endswith("_tool_result") else dict(block)
 
 
 def _is_tool_result(part: Part) -> bool:
@@ -145,14 +157,11 @@ def _result(value: object, depth: int) -> object:
     if url := wire.text(value.get("url")):
         kept["url"] = parts.without_credentials(url)
     if value.get("file_type") in ("image", "pdf"):  # The text editor views such a file as base64.
-        kept["content"] = [parts.blob(value.get("content"), parts.mime_type_of(value["file_type"]), _viewed(value))]
+        modality = "image" if value["file_type"] == "image" else "document"
+        kept["content"] = [parts.blob(value.get("content"), modality=modality)]
     elif nested := value.get("content") or value.get("tool_references"):
         kept["content"] = _result(nested, depth + 1)
     return kept
-
-
-def _viewed(result: Json) -> str:
-    return "image" if result["file_type"] == "image" else "document"
 
 
 _BLOCKS: dict[str, Callable[[Json, int], list[Part]]] = {

@@ -45,7 +45,7 @@ class Bill:
             self._reply.unbilled = details.get("category") not in _BILLED_REFUSALS
 
     def read(self, usage: Json) -> None:
-        counts, iterations = _counts(usage), usage.get("iterations")
+        reply, counts, iterations = self._reply, _counts(usage), usage.get("iterations")
         if iterations:
             self._extras = self._beyond_top_level(wire.objects(iterations))
         elif self._counts and not any(map(counts.get, _INPUT)):
@@ -54,7 +54,13 @@ class Bill:
         self._counts.update(counts)
         if tier := usage.get("service_tier"):
             self._note(names.RESPONSE_SERVICE_TIER, wire.code(tier))
-        _fill(self._reply, _sum([self._counts, *map(_counts, self._extras)]) if self._extras else self._counts)
+        if usage.get("speed") == "fast" or usage.get("inference_geo") == "us":
+            reply.surcharged = True
+        if extras := self._extras:
+            _fill(reply, _sum([self._counts, *map(_counts, extras)]))
+            reply.other_models = [_share(entry) for entry in extras if wire.text(entry.get("model"))] or None
+        else:
+            _fill(reply, self._counts)
 
     def _note(self, attribute: str, value: object) -> None:
         if value:
@@ -86,6 +92,12 @@ def _counts(usage: Json) -> Counts:
 
 def _sum(shares: list[Counts]) -> Counts:
     return {key: sum(counts.get(key, 0) for counts in shares) for key in set().union(*shares)}
+
+
+def _share(iteration: Json) -> Reply:
+    share = Reply(model=iteration["model"])
+    _fill(share, _counts(iteration))
+    return share
 
 
 def _fill(reply: Reply, counts: Counts) -> None:

@@ -11,7 +11,7 @@ from time import time_ns
 from typing import Any, ClassVar, NamedTuple
 from weakref import WeakKeyDictionary
 
-from opentelemetry.context import get_current
+from opentelemetry.context import Context, get_current
 
 from genaitrace import names
 from genaitrace.formats import wire
@@ -55,6 +55,10 @@ class ClientHooks:
         """The provider name for this client, whose base URL has this host."""
         raise NotImplementedError
 
+    def client_attributes(self, client: Any) -> Attributes:
+        """More attributes for the start of each of this client's spans. It is asked once."""
+        return {}
+
     def adjust(self, client: Any, options: Any, exchange: Exchange | None) -> Any:
         """The options to send for a mapped route. `exchange` is `None` when the call is not recorded."""
         return options
@@ -74,9 +78,11 @@ class ClientHooks:
             patch(streaming + "AsyncStream.__stream__", lambda original: self._wrap_events(original, True))
         patch(streaming + "AsyncStream.close", self._wrap_close)
 
-    def _route(self, method: str, url: str) -> tuple[Route | None, str | None]:
-        path = "/" + url.partition("?")[0].lstrip("/")
-        method = method.lower()
+    def route(self, options: Any) -> tuple[Route | None, str | None]:
+        """The route that a request takes, if it is mapped, and the `{id}` in its path."""
+        if route := self.routes.get((options.method, options.url)):
+            return route, None
+        method, path = options.method.lower(), "/" + str(options.url).partition("?")[0].lstrip("/")
         if route := self.routes.get((method, path)):
             return route, None
         for expected, pattern, route in self._patterns:
@@ -84,23 +90,14 @@ class ClientHooks:
                 return route, match[1]
         return None, None
 
-    def _endpoint(self, client: Any) -> Attributes:
-        url, known = client.base_url, self._endpoints.get(client)
-        if known is None or known[0] is not url:
-            attributes = server_attributes(str(url))
-            provider = self.provider(client, attributes.get(names.SERVER_ADDRESS, ""))
-            known = self._endpoints[client] = url, {names.PROVIDER_NAME: provider, **attributes}
-        return known[1].copy()
-
-    def _begin(self, client: Any, options: Any, stream: bool) -> tuple[Exchange | None, Any]:
+    def start(self, client: Any, options: Any, stream: bool, context: Context) -> tuple[Exchange | None, Any]:
+        """Start the call's exchange if it is to be recorded, and give the options to send. Never raises."""
         exchange = None
         try:
-            route, path_id = self.routes.get((options.method, options.url)), None
+            route, path_id = self.route(options)
             if route is None:
-                route, path_id = self._route(options.method, options.url)
-                if route is None:
-                    return None, options
-            telemetry, context = self.hooks.telemetry, get_current()
+                return None, options
+            telemetry = self.hooks.telemetry
             if telemetry.listening(context):
                 attributes = self._endpoint(client)
                 if model := wire.text(body_field(options, "model")):
@@ -113,11 +110,23 @@ class ClientHooks:
             report(fault)
         return exchange, options
 
+    begin = start
+    """What `request` calls. A package overrides it for calls whose exchanges it starts later, itself."""
+
+    def _endpoint(self, client: Any) -> Attributes:
+        url, known = client.base_url, self._endpoints.get(client)
+        if known is None or known[0] is not url:
+            attributes = server_attributes(str(url))
+            provider = self.provider(client, attributes.get(names.SERVER_ADDRESS, ""))
+            attributes |= {names.PROVIDER_NAME: provider, **self.client_attributes(client)}
+            known = self._endpoints[client] = url, attributes
+        return known[1].copy()
+
     def _wrap_request(self, original: Function) -> Function:
         current = self._current
 
         def request(client: Any, cast_to: Any, options: Any, *args: Any, **kwargs: Any) -> Any:
-            exchange, options = self._begin(client, options, kwargs.get("stream", False))
+            exchange, options = self.begin(client, options, kwargs.get("stream", False), get_current())
             # Set even to None: a request made inside another, as by a token provider, is not part of it.
             outer = current.get()
             current.set(exchange)
@@ -128,7 +137,7 @@ class ClientHooks:
                     result = original(client, cast_to, options, *args, **kwargs)
             finally:
                 current.set(outer)
-            exchange.returned()
+            exchange.handed_over()
             return result
 
         return request
@@ -137,7 +146,7 @@ class ClientHooks:
         current = self._current
 
         async def request(client: Any, cast_to: Any, options: Any, *args: Any, **kwargs: Any) -> Any:
-            exchange, options = self._begin(client, options, kwargs.get("stream", False))
+            exchange, options = self.begin(client, options, kwargs.get("stream", False), get_current())
             outer = current.get()
             current.set(exchange)
             try:
@@ -148,7 +157,7 @@ class ClientHooks:
             finally:
                 if current.get() is exchange:  # Not so when the collector closes this coroutine from elsewhere.
                     current.set(outer)
-            exchange.returned()
+            exchange.handed_over()
             return result
 
         return request

@@ -1,5 +1,6 @@
 """One call through the openai or anthropic SDK, followed through its httpx response."""
 
+import sys
 import weakref
 from collections.abc import Callable
 from time import time_ns
@@ -13,6 +14,8 @@ from genaitrace.hooks.streams import async_relay, relay
 from genaitrace.operations.calls import Call
 
 _OVERRIDDEN = ("close", "aclose", "iter_bytes", "aiter_bytes")
+# By name, since the SDKs use httpx or httpx2 according to their version.
+_NEVER_SENT = frozenset({"ConnectError", "ConnectTimeout", "PoolTimeout", "ProxyError", "UnsupportedProtocol"})
 
 
 class Exchange(Call):
@@ -24,11 +27,12 @@ class Exchange(Call):
     """Whether the body was still to be read when the SDK returned."""
     parsing = False
     """Whether the SDK's own stream is reading the body, and so shows us each event."""
-    request_id_header = "x-request-id"
+    request_id_headers: tuple[str, ...] = ("x-request-id",)
     key: object = None
     _response: Callable[[], Any] | None = None
     _reader: Callable[[], Any] | None = None
     _body: JsonBody | None = None
+    _fed = False
 
     def attempt(self, options: Any) -> None:
         """The SDK is about to send `options`, whose body is by now plain JSON."""
@@ -41,7 +45,6 @@ class Exchange(Call):
 
     def answered(self, response: Any, stream: bool, key: object) -> None:
         """The provider has accepted the request."""
-        self._let_go()
         self._response, self.key = weakref.ref(response), key
         response.extensions[key] = self
         self._note_request_id(response)
@@ -50,9 +53,9 @@ class Exchange(Call):
             self.active_at = time_ns()
             self._follow(response)
 
-    def returned(self) -> None:
+    def handed_over(self) -> None:
         """The SDK has returned to the application."""
-        if self.deferred:
+        if self.deferred or self.ended:
             return
         if not self.replied and self._response is not None and (response := self._response()) is not None:
             # A raw response, which the application parses later or never.
@@ -63,8 +66,19 @@ class Exchange(Call):
 
     def read_by_sdk(self, events: Any, is_async: bool) -> Any:
         """Wrap the generator behind the SDK's stream."""
+        if self._reader is not None and not self.parsing:  # The bytes are being watched already.
+            return events
         self.parsing = True
         return self._relay(events, is_async)
+
+    def byte_reader(self, response: Any) -> Callable[[bytes], None] | None:
+        """What reads the body when the application takes it as bytes, if anything can."""
+        if "text/event-stream" in response.headers.get("content-type", "").lower():
+            return ServerSentEvents(self.chunk).feed
+        if _may_be_json(response):
+            self._body = JsonBody()
+            return self._body.feed
+        return None
 
     def _relay(self, items: Any, is_async: bool, observe: Callable[[Any], None] | None = None) -> Any:
         reader = async_relay(items, self, observe) if is_async else relay(items, self, observe)
@@ -93,34 +107,43 @@ class Exchange(Call):
         self.drop_with(response)
 
     def _read_raw(self, response: Any, pieces: Any, is_async: bool) -> Any:
-        if self.parsing or self.ended or self._reader is not None:
+        # The SDK's stream comes here too, from inside its generator. One that was made but never read does not count.
+        if self.ended or self._fed or self._in_mid_read():
             return pieces
-        feed: Callable[[bytes], None] | None = None
-        if "event-stream" in response.headers.get("content-type", ""):
-            feed = ServerSentEvents(self.chunk).feed
-        elif _may_be_json(response):
-            self._body = JsonBody()
-            feed = self._body.feed
+        self.parsing, feed = False, None
+        with guard:
+            feed = self.byte_reader(response)
 
         def observe(data: bytes) -> None:
-            self.active_at = time_ns()
+            self.active_at, self._fed = time_ns(), True
             if feed is not None:
                 with guard:
                     feed(data)
 
         return self._relay(pieces, is_async, observe)
 
-    def _closed(self) -> None:
+    def _in_mid_read(self) -> bool:
         reader = self._reader and self._reader()
-        if self._reader is not None and reader is None:
-            self.drop()
+        return getattr(reader, "gi_running", False) or getattr(reader, "ag_running", False)
+
+    def _closed(self) -> None:
         # The SDK and httpx close the response in mid-read, before the reader sees the error or the last events.
-        elif not (getattr(reader, "gi_running", False) or getattr(reader, "ag_running", False)):
-            self.end(interrupted=True)
+        if self.ended or self._in_mid_read():
+            return
+        cause = sys.exception()
+        if cause is not None and not isinstance(cause, Exception | GeneratorExit | SystemExit):
+            self.end(cause)  # The task was cancelled, or the program interrupted, between two reads.
+            return
+        if not isinstance(cause, GeneratorExit) and (self._reader is None or self._reader() is not None):
+            self.active_at = time_ns()
+        self.drop()  # Not `end`, since any close may come from a finaliser.
 
     def _note_request_id(self, response: Any) -> None:
-        if self.recording and (request_id := response.headers.get(self.request_id_header)):
-            self.record.attributes[names.REQUEST_ID] = request_id
+        if self.recording or self.content is not None:
+            for header in self.request_id_headers:
+                if request_id := wire.text(response.headers.get(header)):
+                    self.record.attributes[names.REQUEST_ID] = request_id
+                    break
 
     def _let_go(self) -> None:
         if self._response is not None and (response := self._response()) is not None:
@@ -135,12 +158,20 @@ class Exchange(Call):
             body, self._body = self._body.value(), None
             self.reply(body)
         if self.error is not None and self._response is None:
-            refusal = getattr(self.error, "response", None)
-            self.record.unbilled = refusal is not None or not self.attempts
-            if refusal is not None:
+            self.record.unbilled = not (self.attempts and _may_have_run(self.error))
+            if hasattr(refusal := getattr(self.error, "response", None), "headers"):
                 self._note_request_id(refusal)
 
     STEPS = (_conclude, *Call.STEPS)
+
+
+def _may_have_run(error: BaseException) -> bool:
+    """Whether the provider may have worked on a request that got no answer."""
+    if not isinstance(error, Exception):
+        return True
+    # The SDKs turn whatever happens in flight into an error that holds the request and no response.
+    in_flight = "request" in vars(error) and "response" not in vars(error)
+    return in_flight and type(error.__cause__).__name__ not in _NEVER_SENT
 
 
 def _may_be_json(response: Any) -> bool:

@@ -1,0 +1,87 @@
+"""The span of one tool that a runner calls."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from opentelemetry.context import Context
+
+from genaitrace import names
+from genaitrace.content import parts
+from genaitrace.formats import wire
+from genaitrace.formats.anthropic_messages_content import content_parts
+from genaitrace.guard import guard
+from genaitrace.hooks.patching import Hooks
+from genaitrace.operations.agents import ToolExecution
+
+
+def start_tool(
+    hooks: Hooks, context: Context, tool: Any, name: str, arguments: object, call_id: str | None = None
+) -> ToolExecution | None:
+    with guard:
+        if hooks.telemetry.listening(context):
+            description = wire.text(getattr(tool, "description", None))
+            return ToolExecution(
+                hooks.telemetry,
+                context,
+                name,
+                call_id=call_id,
+                arguments=arguments,
+                description=description,
+                by_sdk=True,
+                function=getattr(tool, "func", None),
+            )
+    return None
+
+
+def end_tool(execution: ToolExecution, content: object, failed: bool = False) -> None:
+    """End with what the model is told: a string, or blocks whose media must not be recorded."""
+    if failed:
+        execution.record.error_type = "tool_error"
+    elif execution.content is not None:
+        with guard:
+            if isinstance(content, list | tuple):
+                content = parts.tool_result(None, content_parts(content))["response"]
+            execution.offer(names.TOOL_CALL_RESULT, content)
+    execution.end()
+
+
+class TracedTools(dict[str, Any]):
+    """A runner's tools, for versions before 1.14, which mark no tool's run but do look each one up with `get`."""
+
+    def __init__(self, tools: dict[str, Any], hooks: Hooks, context: Callable[[], Context]) -> None:
+        super().__init__(tools)
+        self._hooks = hooks
+        self._context = context
+
+    def get(self, name: str, default: Any = None) -> Any:
+        if name not in self:
+            return default
+        tool = self[name]
+        return _TracedTool(tool, lambda arguments: start_tool(self._hooks, self._context(), tool, name, arguments))
+
+
+class _TracedTool:
+    def __init__(self, tool: Any, start: Callable[[object], ToolExecution | None]) -> None:
+        self._tool = tool
+        self._start = start
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._tool, name)
+
+    def call(self, arguments: object) -> Any:
+        if (execution := self._start(arguments)) is None:
+            return self._tool.call(arguments)
+        with execution:
+            result = self._tool.call(arguments)
+        if inspect.isawaitable(result):
+            return _awaited(execution, result)
+        end_tool(execution, result)
+        return result
+
+
+async def _awaited(execution: ToolExecution, pending: Awaitable[object]) -> object:
+    with execution:
+        result = await pending
+    end_tool(execution, result)
+    return result
