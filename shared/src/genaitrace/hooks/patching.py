@@ -36,11 +36,17 @@ class Hooks:
         wrapt.register_post_import_hook(imported, module)
 
     def patch(
-        self, target: str, wrap: Callable[[Function], Function], parameters: tuple[str, ...] | None = None
+        self,
+        target: str,
+        wrap: Callable[[Function], Function],
+        parameters: tuple[str, ...] | None = None,
+        *,
+        optional: bool = False,
     ) -> bool:
         """Replace `module:function` or `module:Class.method` by `wrap(original)`.
 
         If the SDK no longer has it, or has it with other `parameters`, log one line and return false.
+        Nothing is logged for an `optional` one, without which no telemetry is lost.
         The patch is a plain function, because a wrapt wrapper costs a microsecond on every call.
         """
         module, _, path = target.partition(":")
@@ -51,7 +57,8 @@ class Hooks:
             if parameters is not None and tuple(inspect.signature(found).parameters) != parameters:
                 raise AttributeError(name)
         except (ImportError, AttributeError):
-            warn_once("This SDK version lacks %s as we know it, so what depends on it is not traced.", target)
+            if not optional:
+                warn_once("This SDK version lacks %s as we know it, so what depends on it is not traced.", target)
             return False
         patch = functools.wraps(found)(wrap(found))
         setattr(owner, name, staticmethod(patch) if isinstance(replaced, staticmethod) else patch)
