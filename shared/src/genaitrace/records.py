@@ -35,6 +35,8 @@ class Reply(Record):
     """Counts that only the price depends on, under genai-prices' usage keys, such as `web_searches`."""
     other_models: "list[Reply] | None" = None
     """The shares of the counts above that were billed at other models' prices."""
+    price_terms: dict[str, str] | None = None
+    """What selects a variant of the price besides the service tier, as genai-prices names it: `{"speed": "fast"}`."""
     surcharged: bool = False
     """List prices do not apply, for a reason that the price list does not know."""
     unbilled: bool = False

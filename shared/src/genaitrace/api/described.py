@@ -21,6 +21,8 @@ from genaitrace.records import Attributes
 from genaitrace.telemetry import DEFAULT
 
 Reader = Callable[[Any], object]
+Layout = tuple[list[tuple[str, str, Reader]], list[tuple[str, str]]]
+"""A record's plain fields with their attributes and readers, and its content fields with their attributes."""
 
 
 class AsContent(NamedTuple):
@@ -36,8 +38,7 @@ Instructions = Annotated[str | Sequence[Any] | None, AsContent(names.SYSTEM_INST
 ToolDefinitions = Annotated[Sequence[Mapping[str, Any]] | None, AsContent(names.TOOL_DEFINITIONS)]
 
 
-@cache
-def _layout(record: Any) -> tuple[list[tuple[str, str, Reader]], list[tuple[str, str]]]:
+def _read_layout(record: type) -> Layout:
     plain, content = [], []
     for member in fields(record):
         if get_origin(member.type) is Annotated:
@@ -47,6 +48,9 @@ def _layout(record: Any) -> tuple[list[tuple[str, str, Reader]], list[tuple[str,
             else:
                 plain.append((member.name, target, reader[0] if reader else values.READERS[get_args(optional)[0]]))
     return plain, content
+
+
+_layout: Callable[[type], Layout] = cache(_read_layout)
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)
@@ -82,7 +86,7 @@ class Described(Block):
 
     def _attributes(self) -> Attributes:
         attributes = {}
-        for name, key, reader in _layout(self.__class__)[0]:
+        for name, key, reader in _layout(type(self))[0]:
             if (value := getattr(self, name)) is not None and (value := values.read(reader, value, key)) is not None:
                 attributes[key] = value
         return attributes
@@ -90,7 +94,7 @@ class Described(Block):
     def _offer_content(self, operation: Operation, earlier: dict[str, object]) -> dict[str, object]:
         """What was given at the start is recorded as it was then, since a history goes on growing."""
         offered = {}
-        for name, key in _layout(self.__class__)[1]:
+        for name, key in _layout(type(self))[1]:
             if (value := getattr(self, name)) is not None and value is not earlier.get(name):
                 operation.offer(key, value)
                 if type(value) not in (list, dict) or value:  # An empty one is there to be filled.

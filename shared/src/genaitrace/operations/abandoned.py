@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from genaitrace.operations.lifecycle import Operation
 
 # The collector can interrupt these modules while they hold a lock that ending an operation would wait for.
-_LOCK_HOLDERS = ("opentelemetry.sdk", "opentelemetry.exporter", "genaitrace.content")
+_LOCK_HOLDERS = ("opentelemetry.sdk", "opentelemetry.exporter", "genaitrace.content", "genaitrace.operations.runs")
 
 watched: "dict[Operation, weakref.ref[object]]" = {}
 postponed: "deque[Operation]" = deque()
@@ -28,6 +28,7 @@ def watch(owner: object, operation: "Operation") -> None:
 def drop(operation: "Operation") -> None:
     """End `operation` as interrupted at its last activity. Safe in a finaliser."""
     if not operation.ended:
+        _watch_process()
         postponed.append(operation)
         end_postponed()
 

@@ -1,5 +1,7 @@
 """A call to a model or another hosted service: an operation whose record a mapper fills from the wire."""
 
+from collections.abc import Callable
+from functools import cache
 from time import time_ns
 from typing import Any
 
@@ -20,6 +22,14 @@ from genaitrace.telemetry import Telemetry
 _GAPS_PER_BATCH = 256  # Recording gaps together costs half as much as one by one; the batch keeps memory flat.
 _ROOM_FOR_TOOL_CALLS = 64 * 1024
 _MOST_CHOICES = 128
+_MEASURES_BESIDES_TOKENS = frozenset({"audio_seconds", "input_audio_seconds", "input_characters", "rerank_searches"})
+
+
+@cache
+def _pricing() -> Callable[["Call"], None]:
+    from genaitrace.pricing.bill import add_cost
+
+    return add_cost
 
 
 class Call(Operation):
@@ -171,10 +181,16 @@ class Call(Operation):
             attributes[names.CACHE_WRITE_TOKENS] = reply.cache_write_tokens
         if reply.reasoning_tokens:
             attributes[names.REASONING_TOKENS] = reply.reasoning_tokens
-        lacking = cut_short or reply.input_tokens is None or (self.kind.inference and reply.output_tokens is None)
-        if lacking and not reply.unbilled:
+        lacking = reply.input_tokens is None or (self.kind.inference and reply.output_tokens is None)
+        if lacking and reply.billed_units:
+            lacking = _MEASURES_BESIDES_TOKENS.isdisjoint(reply.billed_units)
+        if (lacking or cut_short) and not reply.unbilled:
             attributes[names.USAGE_INCOMPLETE] = True
+        if self.settings.cost:
+            with guard:
+                _pricing()(self)
         if self.scope.run is not None:
-            self.scope.run.call_ended(attributes, self.settings.cost and names.COST not in attributes)
+            unpriced = self.settings.cost and names.COST not in attributes and not reply.unbilled
+            self.scope.run.call_ended(attributes, unpriced)
 
     STEPS = (_read_draft, _summarise, *Operation.STEPS, _record_gaps)
