@@ -22,7 +22,7 @@ from genaitrace.operations.calls import Call
 
 PATIENCE_NS = 10 * 10**9
 _MOST_BYTES = 32 * 1024 * 1024
-_TAP = "_self_genaitrace_tap"  # Before aiobotocore 3 a body is a wrapt proxy, which keeps only `_self_` names itself.
+_TAP = "_self_genaitrace_tap"  # An older aiobotocore's body is a wrapt proxy, which keeps only `_self_` names itself.
 
 
 def _filled(buffer: Any, size: int) -> bytes:
@@ -44,7 +44,7 @@ _waiting: "deque[Tap]" = deque()
 class Tap:
     """Hangs on the body and holds no reference to it, so that dropping the body ends the call at once."""
 
-    def __init__(self, call: Call, body: Any, length: int | None) -> None:
+    def __init__(self, call: Call, body: Any, raw: Any, length: int | None) -> None:
         self.call = call
         self.busy = False
         """Whether a read is under way, so that those it makes in turn are not counted again."""
@@ -52,7 +52,7 @@ class Tap:
         self._pieces: list[bytes] = []
         self._size, self._length = 0, length
         # `with body as raw` and `readlines()` go around the body, to the HTTP library's response.
-        self._raw = raw = body._raw_stream
+        self._raw = raw
         self._overrides = _overrides(raw.__class__)
         setattr(body, _TAP, self)
         setattr(raw, _TAP, self)
@@ -95,8 +95,11 @@ class Tap:
 
 def tap(call: Call, body: Any, length: int | None) -> Tap | None:
     """Follow `body`, unless it is no SDK body, as in a stubbed response."""
-    is_body = isinstance(body, StreamingBody) or type(body).__module__ == "aiobotocore.response"
-    return Tap(call, body, length) if is_body else None
+    if isinstance(body, StreamingBody):  # botocore has no public name for the response behind a body.
+        return Tap(call, body, body._raw_stream, length)
+    if type(body).__module__ == "aiobotocore.response":
+        return Tap(call, body, body.__wrapped__, length)
+    return None
 
 
 def end_unread() -> None:
@@ -127,6 +130,7 @@ def _overrides(raw_type: type) -> dict[str, Function]:
     """The methods through which a response of urllib3, aiohttp or httpx is read or closed."""
     wraps: dict[str, Callable[[Function], Function]] = {
         "read": partial(_reader, _READS["read"]),
+        "aread": partial(_reader, _READS["read"]),
         "read1": partial(_reader, _READS["read1"]),
         "read_chunked": _chunk_reader,
         **dict.fromkeys(("close", "release", "aclose"), _closer),

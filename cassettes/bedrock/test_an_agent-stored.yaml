@@ -1,0 +1,44 @@
+interactions:
+- request:
+    body: '{"inputText": "Rain?", "enableTrace": true}'
+    headers:
+      Authorization:
+      - SCRUBBED
+      Content-Length:
+      - '43'
+      Content-Type:
+      - application/json
+      User-Agent:
+      - Botocore/1.44.23 ua/2.1 os/linux#7.3.0-fc-v793 md/arch#x86_64 lang/python#3.11.7
+        md/pyimpl#CPython m/E,Z,b cfg/retry-mode#standard
+      X-Amz-Date:
+      - 20270102T142130Z
+      amz-sdk-invocation-id:
+      - a9946dcd-656d-4063-a6c6-cc454c022a1b
+      amz-sdk-request:
+      - attempt=1; max=1
+    method: POST
+    uri: https://bedrock-agent-runtime.us-east-1.amazonaws.com/agents/FORECAST01/agentAliases/LIVE/sessions/walk-1/text
+  response:
+    body:
+      string: !!binary |
+        AAAA2gAAAEtHaSCJDTptZXNzYWdlLXR5cGUHAAVldmVudAs6ZXZlbnQtdHlwZQcABXRyYWNlDTpj
+        b250ZW50LXR5cGUHABBhcHBsaWNhdGlvbi9qc29ueyJ0cmFjZSI6IHsib3JjaGVzdHJhdGlvblRy
+        YWNlIjogeyJtb2RlbEludm9jYXRpb25PdXRwdXQiOiB7Im1ldGFkYXRhIjogeyJ1c2FnZSI6IHsi
+        aW5wdXRUb2tlbnMiOiAzMTAsICJvdXRwdXRUb2tlbnMiOiAyNH19fX19fa4SmIEAAACAAAAASzXK
+        9+MNOm1lc3NhZ2UtdHlwZQcABWV2ZW50CzpldmVudC10eXBlBwAFY2h1bmsNOmNvbnRlbnQtdHlw
+        ZQcAEGFwcGxpY2F0aW9uL2pzb257ImJ5dGVzIjogIlZHRnJaU0JoYmlCMWJXSnlaV3hzWVM0PSJ9
+        JjbYrA==
+    headers:
+      content-type:
+      - application/vnd.amazon.eventstream
+      server:
+      - scripted
+      x-amz-bedrock-agent-session-id:
+      - walk-1
+      x-amzn-requestid:
+      - 5d1f3c1e-0000-4000-8000-000000000001
+    status:
+      code: 200
+      message: OK
+version: 1
