@@ -29,6 +29,8 @@ class Route(NamedTuple):
     mapper: Callable[[], Mapper]
     at_start: Callable[[Any, str | None], Attributes] | None = None
     """More attributes for the span's start, from the SDK's request options and the `{id}` in the path."""
+    exchange: type[Exchange] | None = None
+    """In place of the package's usual class."""
 
 
 class ClientHooks:
@@ -104,7 +106,8 @@ class ClientHooks:
                     attributes[names.REQUEST_MODEL] = model
                 if route.at_start is not None:
                     attributes.update(route.at_start(options, path_id))
-                exchange = self.exchange(telemetry, context, route.kind, attributes, route.mapper(), stream)
+                follower = route.exchange or self.exchange
+                exchange = follower(telemetry, context, route.kind, attributes, route.mapper(), stream)
             options = self.adjust(client, options, exchange)
         except Exception as fault:
             report(fault)
