@@ -117,6 +117,10 @@ class ChatMapper(Mapper):
                     return True
             except (KeyError, TypeError, ValueError):
                 pass
+        return self.read_any_chunk(event)
+
+    def read_any_chunk(self, event: Json) -> bool:
+        """`read_chunk` without its short cut for plain text."""
         self.read_envelope(event)
         fresh = False
         for choice in wire.objects(event.get("choices")):
@@ -148,5 +152,5 @@ class ChatMapper(Mapper):
         return has_output(delta)
 
     def rebuild(self) -> Json:
-        messages, self._messages = self._messages, {}
+        messages = self._messages.copy()
         return {"choices": [{"message": messages[index].message()} for index in sorted(messages)]}

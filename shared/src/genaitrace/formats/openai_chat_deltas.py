@@ -9,7 +9,6 @@ from genaitrace.formats.openai_chat_content import Reduced, block_parts, called,
 from genaitrace.formats.wire import Json
 
 _OUTPUT = ("content", "refusal", "reasoning_content", "reasoning", "images", "executed_tools")
-_MOST_TOOL_OUTPUT = 16 * 1024
 
 
 def tool_calls_of(delta: Json) -> list[Json]:
@@ -55,9 +54,7 @@ class MessageDraft:
             self._add_text("transcript", audio.get("transcript"))
         for tool in wire.objects(delta.get("executed_tools")):
             # Groq sends each tool twice: when it starts, and whole when it has run.
-            kept = {
-                key: (wire.text(tool.get(key)) or "")[:_MOST_TOOL_OUTPUT] for key in ("type", "arguments", "output")
-            }
+            kept = {key: wire.text(tool.get(key)) for key in ("type", "arguments", "output")}
             self._draft.open((self._index, "executed_tools", wire.count(tool.get("index"))), kept)
 
     def _add_text(self, field: object, piece: object) -> None:
@@ -108,7 +105,7 @@ class MessageDraft:
         message["audio"] = {"transcript": self._text("transcript")}
         if self._audio_size:
             message["audio"]["data"] = Reduced(type="blob", modality="audio", size=self._audio_size)
-        for (index, field, _), block in self._draft.blocks.items():
+        for (index, field, _), block in self._draft.blocks.copy().items():
             if index == self._index:
                 message.setdefault(field, []).append(self._tool_call(block) if field == "tool_calls" else block)
         return message

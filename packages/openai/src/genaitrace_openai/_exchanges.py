@@ -1,0 +1,79 @@
+"""Where a call to OpenAI differs from the calls that the core's engine follows."""
+
+from typing import Any
+
+from opentelemetry.context import Context
+
+from genaitrace import names
+from genaitrace.content import parts
+from genaitrace.formats import wire
+from genaitrace.formats.mapper import Mapper
+from genaitrace.formats.openai_chat_content import Reduced
+from genaitrace.hooks.exchange import Exchange
+from genaitrace.hooks.raw_body import ServerSentEvents
+from genaitrace.operations.kinds import Kind
+from genaitrace.records import Attributes
+from genaitrace.telemetry import Telemetry
+from genaitrace_openai._media import SOUND, UPLOADS, MediaMapper, SpeechMapper, TranscriptionMapper
+from genaitrace_openai._stream_usage import async_without_usage, without_usage
+
+
+class OpenAIExchange(Exchange):
+    request_id_headers = ("x-request-id", "apim-request-id", "x-amzn-requestid")
+    hides_usage = False
+    """Whether the stream reports its usage only because we asked."""
+
+    def read_by_sdk(self, events: Any, is_async: bool) -> Any:
+        if self.hides_usage:
+            events = async_without_usage(events) if is_async else without_usage(events)
+        return super().read_by_sdk(events, is_async)
+
+
+def _upload(file: object, modality: str | None) -> Reduced:
+    """A file in a form: its content, or a tuple of its name, content and perhaps type. An open file is not read."""
+    name, content, mime_type = (*file, None)[:3] if isinstance(file, tuple) else (getattr(file, "name", ""), file, None)
+    mime_type = wire.text(mime_type) or parts.mime_type_of((wire.text(name) or "").rpartition(".")[2])
+    return Reduced(parts.blob(content, mime_type, modality))
+
+
+class MediaExchange(OpenAIExchange):
+    """A call whose request may be a form, and whose reply may be audio or plain text."""
+
+    mapper: MediaMapper
+    _uploads: list[Reduced] | None = None
+
+    def attempt(self, options: Any) -> None:
+        if self.content is not None and (files := options.files):
+            named = files.items() if isinstance(files, dict) else files
+            self._uploads = [_upload(file, self.mapper.INPUT_MODALITY) for _, file in named]
+        if isinstance(self.mapper, SpeechMapper) and (text := wire.text(wire.obj(options.json_data).get("input"))):
+            self.record.billed_units = {"input_characters": len(text)}
+        super().attempt(options)
+
+    def request(self, body: object) -> None:
+        super().request({**wire.obj(body), UPLOADS: self._uploads})
+
+    def answered(self, response: Any, *args: Any, **kwargs: Any) -> None:
+        super().answered(response, *args, **kwargs)
+        mime_type = response.headers.get("content-type", "").partition(";")[0].strip()
+        if mime_type == "text/event-stream":
+            if not self.deferred:
+                ServerSentEvents(self.chunk).feed(response.content)
+        elif "json" in mime_type:
+            return
+        elif isinstance(self.mapper, SpeechMapper):
+            self.reply({SOUND: Reduced(parts.blob(None if self.deferred else response.content, mime_type, "audio"))})
+        elif isinstance(self.mapper, TranscriptionMapper) and not self.deferred:
+            self.reply({"text": response.text})
+
+    def finish(self, error: BaseException | None, interrupted: bool, at: int) -> None:
+        super().finish(error, interrupted and not self.mapper.complete, at)
+
+
+def exchange_for(
+    telemetry: Telemetry, context: Context, kind: Kind, attributes: Attributes, mapper: Mapper, stream: bool
+) -> OpenAIExchange:
+    if isinstance(mapper, MediaMapper):
+        # The SDK does not know that speech can be a stream of events, so its route says so.
+        return MediaExchange(telemetry, context, kind, attributes, mapper, stream or names.REQUEST_STREAM in attributes)
+    return OpenAIExchange(telemetry, context, kind, attributes, mapper, stream)
