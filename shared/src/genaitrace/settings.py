@@ -4,13 +4,17 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from genaitrace.guard import warn_once
+
+if TYPE_CHECKING:
+    from genaitrace.content.hooks import Runner
 
 CaptureMode = Literal["NO_CONTENT", "SPAN_ONLY", "EVENT_ONLY", "SPAN_AND_EVENT"]
 MetricSet = Literal["classic", "v0.1", "both"]
 SpanContent = Literal["json", "structured"]
+UploadFormat = Literal["json", "jsonl"]
 Parser = Callable[[Any], Any]
 
 
@@ -26,7 +30,13 @@ class Settings(NamedTuple):
     prices: Mapping[str, Any] = {}
     provider_names: Mapping[str, str] = {}
     redact: Callable[[str], str] | None = None
-    content_hook: Callable[..., Any] | None = None
+    content_hook: "Runner | None" = None
+    upload_base_path: str | None = None
+    upload_format: UploadFormat = "json"
+    upload_max_queue_size: int = 20
+    span_attribute_limit: int | None = None
+    """OpenTelemetry's own limit on an attribute's length, as far as the environment sets it."""
+    event_attribute_limit: int | None = None
 
 
 def _one_of(choices: Mapping[str, object], shown: str) -> Parser:
@@ -50,10 +60,34 @@ def _size(value: object) -> int:
     return int(number * (1024 if match[3] else 1000) ** {None: 0, "k": 1, "m": 2}[match[2]])
 
 
+def _count(value: object) -> int:
+    if not re.fullmatch(r"0*[1-9]\d*", text := str(value).strip()):
+        raise ValueError("a positive whole number")
+    return int(text)
+
+
 def _function(value: object) -> object:
-    if not callable(value):
-        raise ValueError("a function")
+    from inspect import iscoroutinefunction
+
+    if not callable(value) or iscoroutinefunction(value):
+        raise ValueError("a function that is not async")
     return value
+
+
+def _hook(value: object) -> object:
+    return value.strip() if isinstance(value, str) else _function(value)
+
+
+def _path(value: object) -> str:
+    if not isinstance(value, str | os.PathLike) or not (path := os.fsdecode(value).strip()):
+        raise ValueError("a folder or a URL")
+    return path
+
+
+def _prices(value: object) -> object:
+    from genaitrace.pricing import parse_prices
+
+    return parse_prices(value)
 
 
 def _hosts(value: object) -> dict[str, str]:
@@ -62,6 +96,11 @@ def _hosts(value: object) -> dict[str, str]:
     if not isinstance(value, Mapping) or not all(isinstance(s, str) and s.strip() for s in (*value, *value.values())):
         raise ValueError("host names with their provider names, such as llm.internal=vllm")
     return {host.strip().lower(): name.strip() for host, name in value.items()}
+
+
+def _opentelemetry_limit(value: str) -> int | None:
+    """A bad value is for OpenTelemetry's SDK to complain about."""
+    return int(value) if value.isdecimal() else None
 
 
 _TRUE, _FALSE = ("true", "1", "yes", "on"), ("false", "0", "no", "off")
@@ -76,11 +115,25 @@ _PARSERS: dict[str, Parser] = {
     "chunk_timing": _flag,
     "stream_usage": _flag,
     "cost": _flag,
-    "prices": dict,
+    "prices": _prices,
     "provider_names": _hosts,
     "redact": _function,
-    "content_hook": _function,
+    "content_hook": _hook,
+    "upload_base_path": _path,
+    "upload_format": _literal(UploadFormat),
+    "upload_max_queue_size": _count,
 }
+_UPLOAD = ("upload_base_path", "upload_format", "upload_max_queue_size")
+_OURS = (
+    "metrics",
+    "span_content",
+    "tool_definitions",
+    "max_content_length",
+    "chunk_timing",
+    "stream_usage",
+    "cost",
+    "provider_names",
+)
 
 # The variables of each setting. The first one that is set decides.
 _VARIABLES: dict[str, dict[str, Parser]] = {
@@ -90,10 +143,18 @@ _VARIABLES: dict[str, dict[str, Parser]] = {
             CaptureMode, true="EVENT_ONLY", false="NO_CONTENT"
         ),
     },
+    "content_hook": {
+        "OTEL_INSTRUMENTATION_GENAI_CONTENT_HOOK": _hook,
+        "OTEL_INSTRUMENTATION_GENAI_COMPLETION_HOOK": _hook,
+    },
+    **{name: {f"OTEL_INSTRUMENTATION_GENAI_{name.upper()}": _PARSERS[name]} for name in _UPLOAD},
+    **{name: {f"GENAITRACE_{name.upper()}": _PARSERS[name]} for name in _OURS},
     **{
-        name: {f"GENAITRACE_{name.upper()}": parser}
-        for name, parser in _PARSERS.items()
-        if name not in ("capture", "prices", "redact", "content_hook")
+        name: dict.fromkeys((variable, "OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT"), _opentelemetry_limit)
+        for name, variable in (
+            ("span_attribute_limit", "OTEL_SPAN_ATTRIBUTE_VALUE_LENGTH_LIMIT"),
+            ("event_attribute_limit", "OTEL_LOGRECORD_ATTRIBUTE_VALUE_LENGTH_LIMIT"),
+        )
     },
 }
 
@@ -127,6 +188,41 @@ def _from_environment() -> Iterator[tuple[str, Any]]:
                 break
 
 
+def _ready_cost(chosen: Settings) -> bool:
+    from importlib.util import find_spec
+
+    if find_spec("genai_prices") is None:
+        raise ValueError("it needs the genai-prices library, which comes with genaitrace[cost]")
+    return True
+
+
+def _ready_hook(chosen: Settings) -> "Runner":
+    from genaitrace.content.hooks import build
+
+    hook: Any = chosen.content_hook
+    return build(hook, chosen.upload_base_path, chosen.upload_format, chosen.upload_max_queue_size)
+
+
+# Settings that depend on other settings, or on what is installed.
+_PREPARATIONS: dict[str, Callable[[Settings], Any]] = {"cost": _ready_cost, "content_hook": _ready_hook}
+
+
+def _prepared(chosen: Settings, given: Mapping[str, object]) -> Settings:
+    for name, prepare in _PREPARATIONS.items():
+        if getattr(chosen, name):
+            try:
+                value = prepare(chosen)
+            except ValueError as reason:
+                if given.get(name) or (name == "content_hook" and given.get("upload_base_path")):
+                    raise ValueError(f"{name} cannot be turned on: {reason}") from reason.__cause__
+                warn_once("%s stays off: %s.", name, str(reason))
+                value = Settings._field_defaults[name]
+            chosen = chosen._replace(**{name: value})
+    if given.get("upload_base_path") and not chosen.content_hook:
+        warn_once('upload_base_path has no effect until content_hook is "upload".')
+    return chosen
+
+
 def update(**changes: object) -> Settings:
     """Read the environment again and apply `changes`, all or none. `None` withdraws a value given earlier."""
     global _current, _from_code
@@ -134,7 +230,7 @@ def update(**changes: object) -> Settings:
         name: None if value is None and name in _PARSERS else parse(name, value) for name, value in changes.items()
     }
     from_code = {name: value for name, value in (_from_code | given).items() if value is not None}
-    _current, _from_code = Settings(**dict(_from_environment()) | from_code), from_code
+    _current, _from_code = _prepared(Settings(**dict(_from_environment()) | from_code), given), from_code
     return _current
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from os import PathLike
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from genaitrace import guard, settings
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from opentelemetry.metrics import MeterProvider
     from opentelemetry.trace import TracerProvider
 
+    from genaitrace.content.hooks import ContentHook
     from genaitrace.hooks.instrumentor import Instrumentor
 
 
@@ -34,7 +36,10 @@ class Options(Providers, total=False):
     prices: Mapping[str, Any] | None
     provider_names: Mapping[str, str] | None
     redact: Callable[[str], str] | None
-    content_hook: Callable[..., Any] | None
+    content_hook: "ContentHook | str | None"
+    upload_base_path: str | PathLike[str] | None
+    upload_format: settings.UploadFormat | None
+    upload_max_queue_size: int | None
 
 
 def configure(**options: Unpack[Options]) -> None:
