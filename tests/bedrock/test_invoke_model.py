@@ -171,6 +171,14 @@ def test_embedding_usage_comes_from_the_body_without_headers(invoke):
     assert attributes["gen_ai.usage.input_tokens"] == 2
 
 
+def test_a_bare_titan_prompt_is_not_taken_for_embeddings(genai, invoke):
+    attributes = invoke(PROFILE, {"inputText": "Weather?"}, FAMILIES["titan"].reply, counts(3, 9))
+
+    assert genai.span("text_completion").name == f"text_completion {PROFILE}"
+    assert attributes["gen_ai.response.finish_reasons"] == ("length",)
+    assert (genai.tokens.input, genai.tokens.output) == (3, 9)
+
+
 def test_a_generated_image_is_recorded_by_its_size(genai, capture, invoke):
     request = {"taskType": "TEXT_IMAGE", "textToImageParams": {"text": "A cloud"}}
 

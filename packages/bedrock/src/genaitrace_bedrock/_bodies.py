@@ -4,7 +4,6 @@ Bedrock sends its headers once the model has finished. So the call lasts until t
 reads, however long the application waits before or between them.
 """
 
-import importlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -118,11 +117,10 @@ def end_unread() -> None:
 def install(hooks: Hooks, is_async: bool) -> None:
     """Patch the body classes. Overrides on a body would make a cycle, and keep its span open once it is dropped."""
     module = "aiobotocore.response" if is_async else "botocore.response"
-    classes = vars(importlib.import_module(module))
     for owner in ("StreamingBody", "HttpxStreamingBody"):
         for name in ("read", "readinto"):
-            if hasattr(classes.get(owner), name):
-                hooks.patch(f"{module}:{owner}.{name}", partial(_reader, _READS[name]))
+            in_every_version = (owner, name) == ("StreamingBody", "read")
+            hooks.patch(f"{module}:{owner}.{name}", partial(_reader, _READS[name]), optional=not in_every_version)
 
 
 @cache

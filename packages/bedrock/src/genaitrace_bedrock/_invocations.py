@@ -11,6 +11,7 @@ from genaitrace.formats import wire
 from genaitrace.formats.wire import Json
 from genaitrace.guard import guard
 from genaitrace.hooks.raw_body import decoded
+from genaitrace.operations import kinds
 from genaitrace.records import Attributes
 from genaitrace.telemetry import Telemetry
 from genaitrace_bedrock import _bodies, _embeddings, _families
@@ -63,10 +64,18 @@ class Invocation(AwsCall):
         self._counts = {name: _number(headers[header]) for header, name in _COUNTS.items() if header in headers}
         if self.stream_field is not None:
             return super().follow(response)
+        if self.kind is kinds.EMBEDDINGS and self._counts.get("outputTokenCount"):
+            self._become_completion()
         self._tap = _bodies.tap(self, response.get("body"), _number(headers.get("content-length")))
         if self._tap is not None and self._counts:
             self._tap.expire_if_unread()
         return self._tap is not None
+
+    def _become_completion(self) -> None:
+        """A request to a Titan text model behind an opaque ARN can look exactly like one for embeddings."""
+        self.kind = kinds.TEXT_COMPLETION
+        self.record.attributes[names.OPERATION_NAME] = names.TEXT_COMPLETION
+        self.span.update_name(f"{names.TEXT_COMPLETION} {self.attributes.get(names.REQUEST_MODEL)}")
 
     def chunk(self, event: Any) -> None:
         try:
@@ -94,7 +103,7 @@ class Invocation(AwsCall):
                 self.record = self.mapper.reply
 
     def _read_body(self, data: bytes) -> None:
-        if self.kind.operation == names.EMBEDDINGS:
+        if self.kind is kinds.EMBEDDINGS:
             if self.recording and (dimensions := _embeddings.dimensions(data)):
                 self.record.attributes[names.EMBEDDINGS_DIMENSION_COUNT] = dimensions
             if self._counts:
