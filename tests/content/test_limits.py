@@ -52,7 +52,7 @@ def test_any_messages_under_any_limit_give_a_valid_value_within_it(genai, seed):
         ]
         whole = len(as_text(messages).encode())
         limit = max(rng.choice([int(2 ** rng.uniform(1, 14)), whole - rng.randrange(20)]), 2)
-        genaitrace.configure(capture="SPAN_AND_EVENT", max_content_length=limit)
+        genaitrace.configure(capture="SPAN_AND_EVENT", max_content_length=limit, redact=rng.choice([None, str]))
         genai.clear()
 
         chat(*messages, reply=messages, system=[parts.text(any_text(rng))], tools=tools)

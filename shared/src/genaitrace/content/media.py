@@ -18,7 +18,7 @@ def suspected(data: bytes) -> bool:
 
 
 def without_data_urls(text: str) -> str:
-    return _DATA_URL.sub(_describe, text) if ";base64," in text else text
+    return _DATA_URL.sub(_describe, text) if text.rfind(";base64,") >= 0 else text
 
 
 def _describe(url: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from genaitrace import names
 from genaitrace.content import media
 from genaitrace.content.redaction import redacted
 from genaitrace.content.shapes import FREE, SHAPES, TEXT, conformed
-from genaitrace.content.truncation import fitted
+from genaitrace.content.truncation import fitted, shortened
 from genaitrace.content.walk import Walk
 from genaitrace.jsontext import value_or_text
 
@@ -27,11 +27,13 @@ def of_mapped(key: str, value: object, limit: int, redact: Redact) -> bytes | No
     """The snapshot of a mapper's value, which already has its attribute's shape."""
     if redact is None:
         try:
-            data = orjson.dumps(value, option=_ONLY_PLAIN_DATA)
+            data: bytes | None = orjson.dumps(value, option=_ONLY_PLAIN_DATA)
         except TypeError:
             pass
         else:
-            if len(data) <= limit and not media.suspected(data):
+            if data and len(data) > limit:
+                data = shortened(value, SHAPES.get(key, TEXT), limit)
+            if data is None or not media.suspected(data):
                 return data
     return _walked(key, value, limit, redact, masks=False)
 

@@ -4,6 +4,7 @@ An item that does not fit may take half of the room that is left, or all that th
 huge text never pushes out its small neighbours, and each byte is measured only once for each level of nesting.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
@@ -12,6 +13,7 @@ from genaitrace.content.marks import MARK
 from genaitrace.content.shapes import FREE, Shape
 
 _NO_FIT: Any = object()
+_MOST_LARGE_ITEMS = 16
 _CUT_SCHEMA = {"description": MARK}
 
 
@@ -19,7 +21,11 @@ def fitted(data: bytes, shape: Shape, limit: int) -> bytes | None:
     """The JSON `data` within `limit` bytes, or `None` if not even an empty value fits."""
     if len(data) <= limit:
         return data
-    value = orjson.loads(data)
+    return shortened(orjson.loads(data), shape, limit)
+
+
+def shortened(value: object, shape: Shape, limit: int) -> bytes | None:
+    """The same for a value that is known to be too large. It is not changed."""
     if isinstance(value, str):
         return orjson.dumps(cut_text(value, limit))
     if (short := _shortened(value, shape, limit)) is _NO_FIT:
@@ -46,10 +52,10 @@ def _shortened(value: Any, shape: Shape, room: int) -> Any:
         return _CUT_SCHEMA if _size(_CUT_SCHEMA) <= room else _NO_FIT
     if isinstance(value, str):
         return _NO_FIT if value in shape.words else _string(value, room)
-    if type(value) is list:
+    if isinstance(value, list | tuple):
         short = _list(value, shape, room)
     else:
-        short = _record(value, shape, room) if type(value) is dict else _NO_FIT
+        short = _record(value, shape, room) if isinstance(value, dict) else _NO_FIT
     return _string("", room) if short is _NO_FIT and shape.kind == "free" else short
 
 
@@ -72,8 +78,8 @@ def _shared(items: list[tuple[Any, Shape, int, int]], room: int, favour_first: b
     for value, shape, size, overhead in items:
         rest -= size + overhead
         room -= overhead
-        share = max(room // 2, room - rest)
-        if size > (room if favour_first and not kept else share):
+        if size * 2 > room and size + (0 if favour_first and not kept else rest) > room:
+            share = max(room // 2, room - rest)
             short = _shortened(value, shape, share)
             if short is _NO_FIT and share < room:
                 short = value if size <= room else _shortened(value, shape, room)
@@ -85,17 +91,22 @@ def _shared(items: list[tuple[Any, Shape, int, int]], room: int, favour_first: b
     return kept
 
 
-def _list(values: list[Any], shape: Shape, room: int) -> Any:
+def _list(values: Sequence[Any], shape: Shape, room: int) -> Any:
     step, item = -1 if shape.newest_first else 1, shape.item or FREE
-    items = [(value, item, _size(value), 1) for value in values[::step]]
+    items, reach, least = [], room, room // _MOST_LARGE_ITEMS + 1
+    for value in values[::step]:
+        size = len(orjson.dumps(value))
+        items.append((value, item, size, 1))
+        if (reach := reach - (size if size < least else least)) < 0:
+            break  # No room can be left for the rest, so they need not be measured.
     mark = _size(shape.mark) + 1
-    kept = _shared(items, room - 1 - (mark if len(items) > 1 else 0), shape.newest_first)
+    kept = _shared(items, room - 1 - (mark if len(values) > 1 else 0), shape.newest_first)
     if not kept and items:
         # There is no room for both the first item and the mark, so the cut is shown inside the item.
         alone = _shortened(items[0][0], item, min(room - 2, items[0][2] - 1))
         if alone is not _NO_FIT:
             return [alone]
-    if len(kept) < len(items):
+    if len(kept) < len(values):
         kept.append(shape.mark)
     return kept[::step] if kept != [shape.mark] or mark < room else _NO_FIT
 

@@ -11,7 +11,7 @@ _DEEPEST = 64
 _INT64 = range(-(2**63), 2**63)
 _MOST_BITS = 4096
 _FEWEST_NODES, _MOST_NODES = 16_384, 262_144
-_TEXTS = 3  # There is room for several texts of full length, so that a huge one does not crowd out its neighbours.
+_TEXTS = 4  # No text is charged for more than this part of the room, so a huge one does not crowd out its neighbours.
 _SCAN_DISCOUNT = 256  # Searching text for media costs far less than keeping it.
 _LEFT_OUT = Clipped(MARK)
 
@@ -23,7 +23,7 @@ class Walk:
 
     def __init__(self, limit: int, masks: bool = False) -> None:
         self._longest = room_for(limit)
-        self._characters = self._longest * _TEXTS
+        self._characters = self._longest + self._longest // _TEXTS
         self._nodes = min(max(limit // 4, _FEWEST_NODES), _MOST_NODES)
         self._masks = masks
         self._ancestors: set[int] = set()
@@ -86,7 +86,7 @@ class Walk:
 
     def _text(self, text: str) -> str:
         reach = self._longest * _SCAN_DISCOUNT
-        self._characters -= min(len(text), reach) // _SCAN_DISCOUNT
+        scanned = min(len(text), reach) // _SCAN_DISCOUNT
         clipped = len(text) > reach
         text = media.without_data_urls(text[:reach])
         if len(text) > self._longest:
@@ -96,5 +96,5 @@ class Walk:
             text, clipped = mended(text), clipped or bool(unfinished)
         if self._masks:
             text = credentials.masked_urls(text)
-        self._characters -= len(text)
+        self._characters -= min(max(len(text), scanned), self._longest // _TEXTS)
         return Clipped(text + MARK) if clipped else text
