@@ -105,8 +105,7 @@ class GenerateContent(Mapper):
         return True
 
     def rebuild(self) -> Json:
-        drafts, self._drafts = self._drafts, None
-        return {"candidates": drafts.candidates(len(self.reply.finish_reasons))} if drafts else {}
+        return {"candidates": self._drafts.candidates(len(self.reply.finish_reasons))} if self._drafts else {}
 
     def _read(self, body: Json, draft: Draft | None) -> bool:
         """A whole reply has the shape of a chunk."""

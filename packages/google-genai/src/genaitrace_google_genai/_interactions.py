@@ -92,8 +92,7 @@ class Interaction(Mapper):
         return kind not in ("user_input", "system_input") and bool(contents_of(piece))
 
     def rebuild(self) -> Json:
-        drafts, self._drafts = self._drafts, None
-        return {"steps": drafts.steps()} if drafts else {}
+        return {"steps": self._drafts.steps()} if self._drafts else {}
 
     def _read_event(self, event: Json) -> None:
         if isinstance(interaction := event.get("interaction"), dict):

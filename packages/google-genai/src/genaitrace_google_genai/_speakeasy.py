@@ -10,9 +10,8 @@ from genaitrace.guard import guard
 from genaitrace.hooks.endpoints import server_attributes
 from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.hooks.raw_body import decoded
-from genaitrace.operations import kinds
-from genaitrace_google_genai._interaction_calls import InteractionCall, creating, fetching, route
-from genaitrace_google_genai._interactions import Interaction, StoredInteraction
+from genaitrace_google_genai import _interaction_calls as calls
+from genaitrace_google_genai._interaction_calls import InteractionCall
 from genaitrace_google_genai._providers import provider_name
 
 
@@ -33,27 +32,24 @@ class _InteractionHooks:
     def _begin(self, resource: Any, request: Any) -> InteractionCall | None:
         call, telemetry, context = None, self._hooks.telemetry, get_current()
         with guard:
-            found, interaction_id = route(request.method, request.url.path)
+            found, interaction_id = calls.match(request.method, request.url.path)
             if not (found and telemetry.listening(context)):
                 return None
             attributes = server_attributes(str(request.url))
             # The resource keeps the SDK's own client under this private name.
             is_vertex = getattr(getattr(resource, "_api_client", None), "vertexai", None)
             attributes[names.PROVIDER_NAME] = provider_name(request.url.host, is_vertex)
+            body = wire.obj(decoded(request.content))
             if interaction_id:
-                attributes |= fetching(interaction_id, request.url.params)
-                stream = request.url.params.get("stream") == "true"
-                call = InteractionCall(
-                    telemetry, context, kinds.FETCH_RESPONSE, attributes, StoredInteraction(), stream
-                )
+                route, more = calls.FETCH, calls.fetch_attributes(interaction_id, request.url.params)
+            elif more := calls.agent_attributes(body.get("agent")):
+                route = calls.AGENT
             else:
-                body = wire.obj(decoded(request.content))
-                attributes |= creating(body.get("agent"))
-                if model := wire.text(body.get("model")):
-                    attributes[names.REQUEST_MODEL] = model
-                stream = body.get("stream") is True
-                call = InteractionCall(telemetry, context, kinds.GENERATE_CONTENT, attributes, Interaction(), stream)
-                call.request(body)
+                model = wire.text(body.get("model"))
+                route, more = calls.MODEL, {names.REQUEST_MODEL: model} if model else {}
+            stream = body.get("stream") is True or request.url.params.get("stream") == "true"
+            call = InteractionCall(telemetry, context, route.kind, attributes | more, route.mapper(), stream)
+            call.request(body)
             vars(request)[self._key] = call
         return call
 
@@ -62,9 +58,9 @@ class _InteractionHooks:
         with guard:
             if response.is_error:  # The SDK raises later, once it has read the body.
                 call.refused(response.status_code)
-            # A mock transport's stream arrives closed, yet it is read like any other.
+            # A stream that a custom transport has buffered arrives closed, yet the SDK reads it like any other.
             call.answered(response, names.REQUEST_STREAM in call.attributes and not response.is_error, self._key)
-        call.returned()
+        call.handed_over()
 
     def _wrap_request(self, original: Function) -> Function:
         def do_request(resource: Any, *args: Any, **kwargs: Any) -> Any:

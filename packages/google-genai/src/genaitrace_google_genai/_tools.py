@@ -77,6 +77,7 @@ class _Tools:
                     arguments=arguments,
                     description=None if function is None else inspect.getdoc(function),
                     by_sdk=True,
+                    function=function,
                 )
         return None
 

@@ -23,6 +23,7 @@ from genaitrace.operations import kinds
 from genaitrace.operations.calls import Call
 from genaitrace.records import Attributes
 from genaitrace_google_genai._embeddings import Embeddings
+from genaitrace_google_genai._failures import never_sent
 from genaitrace_google_genai._generate_content import GenerateContent
 from genaitrace_google_genai._images import Images
 from genaitrace_google_genai._providers import provider_name
@@ -90,6 +91,8 @@ class Request(Call):
             if not self.answered:
                 self.record.unbilled = True
                 self.note_headers(getattr(self.error.response, "headers", None))
+        elif self.error is not None and not self.answered:
+            self.record.unbilled = never_sent(self.error)
 
     STEPS = (_conclude, *Call.STEPS)
 
@@ -158,7 +161,7 @@ class _Transport:
     def _answered(self, call: Request, turn: Turn | None, stream: bool, response: Any) -> None:
         call.answered = True
         try:
-            if call.recording:
+            if call.recording or call.content is not None:
                 call.note_headers(response.headers)
             if stream:
                 response.__dict__[self._call_key] = call, turn

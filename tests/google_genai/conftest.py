@@ -1,0 +1,45 @@
+import functools
+import ssl
+import warnings
+
+import pytest
+
+pytest.importorskip("google.genai")
+
+from google.genai import Client
+from google.oauth2.credentials import Credentials
+
+from genaitrace_google_genai import GoogleGenAIInstrumentor
+
+# Each client would load the system's certificates three times over, which takes longer than any test here.
+_tls_context = functools.cache(ssl.create_default_context)
+
+
+@pytest.fixture(autouse=True)
+def _traced(genai):
+    """The `genai` fixture enables every installed instrumentor."""
+    assert GoogleGenAIInstrumentor().is_instrumented_by_opentelemetry
+
+
+@pytest.fixture
+def connect(mode, monkeypatch):
+    """Makes the sync or async side of a client, for the Gemini API or Vertex AI."""
+    clients = []
+    warnings.filterwarnings("ignore", "Inheritance class AiohttpClientSession")  # The SDK's own.
+    monkeypatch.setattr(ssl, "create_default_context", _tls_context)
+
+    def connect(url=None, vertex=False, **http_options):
+        project = {"vertexai": True, "project": "demo", "location": "us-central1", "credentials": Credentials("dummy")}
+        options = {"base_url": url, **http_options} if url else http_options
+        clients.append(Client(http_options=options, **(project if vertex else {})))
+        return mode.pick(clients[-1], clients[-1].aio)
+
+    yield connect
+    for client in clients:
+        if hasattr(client, "close"):
+            mode.close(mode.pick(client, client.aio))
+
+
+@pytest.fixture
+def client(connect, server):
+    return connect(server.url)
