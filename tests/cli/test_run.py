@@ -181,6 +181,13 @@ def test_a_bad_protocol_is_named_and_the_tree_still_printed(run, server):
     assert result.stderr.count("'smoke'") == 1 and shown(result) == ["work"]
 
 
+def test_a_value_that_otlp_cannot_hold_stays_out_of_the_programs_log(run):
+    result = run("tracer.start_span('work', attributes={'id': 2**70}).end()")
+
+    assert result.stderr.startswith("genaitrace: an attribute is left out") and "Traceback" not in result.stderr
+    assert shown(result) == ["work"]
+
+
 def test_a_crash_shows_the_traceback_and_the_failed_span(run):
     result = run("with tracer.start_as_current_span('divide'): 1 / 0")
 

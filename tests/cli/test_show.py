@@ -42,6 +42,7 @@ FORMS = {
     "names for enums": respelled(kind=lambda _: "SPAN_KIND_INTERNAL", status=lambda _: {"code": "STATUS_CODE_OK"}),
     "upper-case ids": respelled(traceId=str.upper, spanId=str.upper),
     "base64 ids": respelled(traceId=as_base64, spanId=as_base64, parentSpanId=as_base64),
+    "null for defaults": respelled(kind=lambda _: None, status=lambda _: {"code": None}),
     "zeros for no parent": respelled(parentSpanId=lambda parent: parent or "0" * 16),
 }
 

@@ -46,6 +46,7 @@ def interpret(step: Step) -> None:
     operation, model, input_tokens, output_tokens, cost, finish = map(attributes.get, _spelled(tuple(attributes)))
     operation = str(operation or "").lower()
     step.operation = _OPERATIONS.get(operation, operation)
+    step.name = step.name or "(unnamed)"
     step.model = str(model or "")
     if input_tokens is not None or output_tokens is not None or cost is not None:
         step.input_tokens, step.output_tokens, step.cost = _count(input_tokens), _count(output_tokens), _amount(cost)

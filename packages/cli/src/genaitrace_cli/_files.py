@@ -17,8 +17,9 @@ from ._terminal import CommandError
 _BETWEEN_DOCUMENTS = re.compile(r"[\s\ufeff]*")
 _CUT_TOKEN = re.compile(r"[\w.+\\-]*")
 # Not strict, because OTLP writes 64-bit integers as strings.
-_LINE_DECODER = msgspec.json.Decoder(Document, strict=False)
-_DECODER = json.JSONDecoder()
+_FAST_DECODER = msgspec.json.Decoder(Document, strict=False)
+# In protobuf's JSON, null stands for a field's default.
+_DECODER = json.JSONDecoder(object_pairs_hook=lambda pairs: {key: value for key, value in pairs if value is not None})
 
 
 @dataclass(slots=True)
@@ -60,15 +61,18 @@ def _text(name: str, data: bytes) -> str:
 
 
 def _document(text: str, start: int) -> tuple[Document, int]:
-    # Only a whole line is offered to msgspec, or many documents on one line would take quadratic time.
+    # msgspec is offered a whole line, then the whole file. Any other piece could make the time quadratic.
+    ends = []
     if start == 0 or text[start - 1] == "\n":
-        if (end := text.find("\n", start)) < 0:
-            end = len(text)
+        ends.append(line_end if (line_end := text.find("\n", start)) >= 0 else len(text))
+    if start == 0:
+        ends.append(len(text))
+    for end in ends:
         try:
-            return _LINE_DECODER.decode(text[start:end]), end
+            return _FAST_DECODER.decode(text[start:end]), end
         except ValueError:
             pass
-    # Slower, but finds where a document ends, and takes lone surrogates and NaN.
+    # Slower, but finds where a document ends, and takes lone surrogates, NaN and null.
     value, end = _DECODER.raw_decode(text, start)
     return msgspec.convert(value, Document, strict=False), end
 

@@ -62,7 +62,7 @@ def remarks(step: Step) -> Iterator[tuple[str, str]]:
     for event in step.events:
         if name := event.attributes.get(names.EVALUATION_NAME):
             results = (names.EVALUATION_SCORE_VALUE, names.EVALUATION_SCORE_LABEL, names.ERROR_TYPE)
-            score = " ".join(str(event.attributes[key]) for key in results if key in event.attributes)
+            score = " ".join(str(event.attributes[key]) for key in results if event.attributes.get(key) is not None)
             yield f"★ {name}: {score}", "score"
 
 

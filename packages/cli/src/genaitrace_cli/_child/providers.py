@@ -8,28 +8,25 @@ from collections.abc import Callable
 from typing import Any
 
 from opentelemetry import metrics, trace
-from opentelemetry.context import Context
-from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
-from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor, TracerProvider
+from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor
 from wrapt import register_post_import_hook, wrap_function_wrapper
 
 from genaitrace.hooks.instrumentor import Instrumentor
 
-from .._spool import Kind, Writer
+from .._spool import Writer
 from .endpoint import exporter_for
+from .recorders import EventRecorder, SpanRecorder
 
 try:
-    from opentelemetry.exporter.otlp.proto.common.log_encoder import encode_logs
     from opentelemetry.logs import get_logger_provider
     from opentelemetry.logs._internal import ProxyLogger
-    from opentelemetry.sdk.logs import LoggerProvider, LogRecordProcessor
+    from opentelemetry.sdk.logs import LoggerProvider
     from opentelemetry.sdk.logs.export import BatchLogRecordProcessor
 except ImportError:  # OpenTelemetry before 1.46
     from opentelemetry._logs import get_logger_provider
     from opentelemetry._logs._internal import ProxyLogger  # type: ignore[import-not-found,no-redef]
-    from opentelemetry.exporter.otlp.proto.common._log_encoder import encode_logs
-    from opentelemetry.sdk._logs import LoggerProvider, LogRecordProcessor
+    from opentelemetry.sdk._logs import LoggerProvider
     from opentelemetry.sdk._logs.export import BatchLogRecordProcessor
 
 # Short, because a process that a signal kills cannot flush.
@@ -55,50 +52,10 @@ def let_program_instrument_again() -> None:
     wrap_function_wrapper(Instrumentor, "instrument", instrument)
 
 
-class _SpanRecorder(SpanProcessor):
-    def __init__(self, spool: Writer) -> None:
-        self.spool = spool
-        self.forward_to: SpanProcessor | None = None
-
-    def on_start(self, span: Span, parent_context: Context | None = None) -> None:
-        _record(self.spool, Kind.SPAN_STARTED, encode_spans, span)
-
-    def on_end(self, span: ReadableSpan) -> None:
-        _record(self.spool, Kind.SPAN_ENDED, encode_spans, span)
-        if self.forward_to:
-            self.forward_to.on_end(span)
-
-    def force_flush(self, timeout_millis: int = 30000) -> bool:
-        return True
-
-
-class _EventRecorder(LogRecordProcessor):
-    def __init__(self, spool: Writer) -> None:
-        self.spool = spool
-
-    def on_emit(self, log_record: Any) -> None:
-        record = log_record.log_record
-        if str(record.event_name or (record.attributes or {}).get("event.name")).startswith("gen_ai."):
-            _record(self.spool, Kind.EVENT, encode_logs, log_record)
-
-    def force_flush(self, timeout_millis: float = 30000) -> bool:
-        return True
-
-    def shutdown(self, timeout_millis: float = 30000, **options: object) -> None:
-        pass
-
-
-def _record(spool: Writer, kind: Kind, encode: Callable[[Any], Any], item: object) -> None:
-    try:
-        spool.record(kind, encode([item]).SerializeToString())
-    except Exception as error:
-        spool.note(f"a span or event could not be recorded: {type(error).__name__}")
-
-
 def _install_traces(spool: Writer) -> None:
     stand_in = TracerProvider()
-    stand_in.add_span_processor(_SpanRecorder(spool))
-    recorder = _SpanRecorder(spool)
+    stand_in.add_span_processor(SpanRecorder(spool))
+    recorder = SpanRecorder(spool)
     if isinstance(existing := trace.get_tracer_provider(), TracerProvider):
         existing.add_span_processor(recorder)
     elif exporter := exporter_for("traces", spool):
@@ -127,7 +84,7 @@ def _when_program_exports(callback: Callable[[], None]) -> None:
 
 
 def _install_events(spool: Writer) -> None:
-    recorder = _EventRecorder(spool)
+    recorder = EventRecorder(spool)
     _after_init(LoggerProvider, lambda provider: provider.add_log_record_processor(recorder))
     if isinstance(existing := get_logger_provider(), LoggerProvider):
         existing.add_log_record_processor(recorder)
