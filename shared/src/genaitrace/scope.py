@@ -25,9 +25,9 @@ class Scope(NamedTuple):
     attributes: Mapping[str, Any] = {}
     metric_attributes: Mapping[str, Any] = {}
     run: "Run | None" = None
-    tool: "Operation | None" = None
     joined: "Operation | None" = None
     """An SDK's tool span that a decorated function has taken as its own. A recursive call gets another."""
+    tool: "Operation | None" = None
 
 
 _OUTERMOST = Scope()
@@ -40,6 +40,11 @@ def scope_of(context: Context) -> Scope:
 def narrowed(context: Context, **changes: Any) -> Context:
     """A context like `context`, with these fields of its scope replaced."""
     return set_value(_KEY, scope_of(context)._replace(**changes), context)
+
+
+def inside_tool(context: Context, scope: Scope, tool: "Operation") -> Context:
+    """`narrowed(context, tool=tool)` in a third of the time, since every call of a tool pays it."""
+    return Context({**context, _KEY: Scope._make((*scope[:-1], tool))})
 
 
 def suppressed(context: Context) -> bool:

@@ -68,10 +68,14 @@ class Described(Block):
         if not DEFAULT.listening(context):
             return Visit(context)
         operation = self._start(context, self._attributes(), invocation)
-        offered = self._offer_content(operation, {}) if operation.content is not None else {}
+        offered = self._offer_content(operation, self._taken_at_start()) if operation.content is not None else {}
         if invocation is None:
             self.span, self._offered = operation.span, offered
         return Visit(operation.context, operation)
+
+    def _taken_at_start(self) -> dict[str, object]:
+        """The content fields that `_start` has already offered."""
+        return {}
 
     def _conclude(self, visit: Visit) -> None:
         if (operation := visit.operation) is not None:
@@ -93,7 +97,7 @@ class Described(Block):
 
     def _offer_content(self, operation: Operation, earlier: dict[str, object]) -> dict[str, object]:
         """What was given at the start is recorded as it was then, since a history goes on growing."""
-        offered = {}
+        offered = dict(earlier)
         for name, key in _layout(type(self))[1]:
             if (value := getattr(self, name)) is not None and value is not earlier.get(name):
                 operation.offer(key, value)

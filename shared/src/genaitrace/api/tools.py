@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Annotated, Any
 
 from opentelemetry.context import Context
@@ -33,6 +33,7 @@ class Tool(Described):
     description: Annotated[str | None, AsContent(names.TOOL_DESCRIPTION)] = None
     arguments: Annotated[object, AsContent(names.TOOL_CALL_ARGUMENTS)] = None
     result: Annotated[object, AsContent(names.TOOL_CALL_RESULT)] = None
+    _fixed: Attributes = field(default_factory=dict, init=False)
 
     def __enter__(self) -> "Tool":
         if self.name is None:
@@ -42,7 +43,13 @@ class Tool(Described):
     def _begin(self, context: Context, invocation: Invocation | None) -> Visit:
         if (covered := join_sdk_span(context, self.name, invocation, self.description)) is not None:
             return Visit(covered)
-        return Described._begin(self, context, invocation)
+        if invocation is None:
+            return Described._begin(self, context, None)
+        if not DEFAULT.listening(context):
+            return Visit(context)
+        # A decorated function's fields never change, so each call is spared reading them.
+        operation = self._start(context, self._fixed, invocation)
+        return Visit(operation.context, operation)
 
     def _start(self, context: Context, attributes: Attributes, invocation: Invocation | None) -> Operation:
         return ToolExecution(
@@ -51,12 +58,18 @@ class Tool(Described):
             attributes.get(names.TOOL_NAME, ""),
             call_id=attributes.get(names.TOOL_CALL_ID),
             arguments=invocation or self.arguments,
+            description=self.description,
             tool_type=attributes.get(names.TOOL_TYPE, "function"),
         )
 
+    def _taken_at_start(self) -> dict[str, object]:
+        return {"arguments": self.arguments, "description": self.description}
+
     def _for_function(self, function: Function) -> "Tool":
         docstring = inspect.getdoc(getattr(function, "func", function))
-        return replace(self, name=self.name or name_of(function), description=self.description or docstring)
+        tool = replace(self, name=self.name or name_of(function), description=self.description or docstring)
+        tool._fixed = tool._attributes()
+        return tool
 
     def _decorate(self, function: Any) -> Any:
         # Anthropic's `beta_tool` gives an object, whose `call` runs `_func_with_validate` and which when called

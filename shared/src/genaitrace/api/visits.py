@@ -1,8 +1,10 @@
 """One pass through a block or a decorated function: which context is current, and when its operation ends."""
 
 from contextvars import Token
+from functools import cached_property
 from time import time_ns
 from types import TracebackType
+from weakref import WeakValueDictionary
 
 from opentelemetry.context import Context, attach, create_key, detach, get_current, set_value
 
@@ -26,13 +28,17 @@ class Visit:
         self._token = attach(self.context)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        # Otherwise a suspended coroutine is being collected, from a context in which our token means nothing.
         if kind is not GeneratorExit:
             # A generator may pause inside a `with` block of its own, and resumes there.
             self.context = get_current()
             detach(self._token)
-            if self.operation is not None:
-                self.operation.active_at = time_ns()
+        elif get_current() is self.context:  # A suspended coroutine is being closed, which any task may do.
+            _reset(self._token)
+
+    def pause(self) -> None:
+        """If a generator is never resumed, this was its last activity."""
+        if self.operation is not None:
+            self.operation.active_at = time_ns()
 
     def end(self, error: BaseException | None = None, result: object = None) -> None:
         if (operation := self.operation) is None:
@@ -46,6 +52,15 @@ class Visit:
             operation.end(error)
 
 
+class _Mark:
+    """Stands for an open block in the contexts inside it."""
+
+    @cached_property
+    def heirs(self) -> "WeakValueDictionary[int, Context]":
+        """The contexts of revoked inner blocks, which are now copies of this block's."""
+        return WeakValueDictionary()
+
+
 class Stay:
     """Keeps a context current for a `with` block, which may span a `yield` and so end in any task or finaliser."""
 
@@ -53,7 +68,7 @@ class Stay:
 
     def __init__(self, context: Context) -> None:
         self._outer = get_current()
-        self._mark = object()
+        self._mark = _Mark()
         self._context = set_value(_OPEN_BLOCKS, (*_open_blocks(self._outer), self._mark), context)
         self._token = attach(self._context)
 
@@ -64,12 +79,9 @@ class Stay:
     def leave(self, closing: bool) -> None:
         # A generator may be closed from inside a later block of its consumer's, which must stay current.
         if get_current() is self._context or (not closing and self.is_current()):
-            try:
-                # Not `detach`, which logs an error for a token of another task.
-                self._token.var.reset(self._token)
+            if _reset(self._token):
                 return
-            except Exception:
-                attach(self._outer)
+            attach(self._outer)
         self._revoke()
 
     def _revoke(self) -> None:
@@ -77,10 +89,22 @@ class Stay:
         outer = self._outer
         if scope_of(self._context).capture == "NO_CONTENT":
             outer = narrowed(outer, capture="NO_CONTENT")  # Tasks that the block started share it, and keep an opt-out.
-        dict.update(self._context, outer)
-        for key in self._context.keys() - outer.keys():
-            dict.__delitem__(self._context, key)
+        for context in (self._context, *self._mark.heirs.values()):
+            dict.update(context, outer)
+            for key in context.keys() - outer.keys():
+                dict.__delitem__(context, key)
+            for enclosing in _open_blocks(outer)[-1:]:
+                enclosing.heirs[id(context)] = context
 
 
-def _open_blocks(context: Context) -> tuple[object, ...]:
+def _reset(token: Token[Context]) -> bool:
+    """`detach`, except that it says when the token is another task's instead of logging an error."""
+    try:
+        token.var.reset(token)
+    except Exception:
+        return False
+    return True
+
+
+def _open_blocks(context: Context) -> tuple[_Mark, ...]:
     return context.get(_OPEN_BLOCKS, ())  # type: ignore[return-value]

@@ -64,6 +64,7 @@ def _generator(function: Function, begin: Begin) -> Function:
             while True:
                 with visit:
                     item = resume(value)
+                visit.pause()
                 try:
                     resume, value = steps.send, (yield item)
                 except GeneratorExit:
@@ -93,6 +94,7 @@ def _async_generator(function: Function, begin: Begin) -> Function:
             while True:
                 with visit:
                     item = await step
+                visit.pause()
                 try:
                     step = steps.asend((yield item))
                 except GeneratorExit:

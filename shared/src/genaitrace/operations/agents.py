@@ -12,7 +12,7 @@ from genaitrace.operations.arguments import Invocation
 from genaitrace.operations.lifecycle import Operation
 from genaitrace.operations.runs import Run
 from genaitrace.records import Attributes
-from genaitrace.scope import narrowed, scope_of
+from genaitrace.scope import inside_tool, narrowed, scope_of
 from genaitrace.telemetry import Telemetry
 
 
@@ -23,7 +23,7 @@ class AgentRun(Operation):
 
     def __init__(self, telemetry: Telemetry, context: Context, kind: kinds.Kind, attributes: Attributes) -> None:
         super().__init__(telemetry, context, kind, attributes)
-        self._run = Run(self.attributes.get(names.AGENT_NAME), self.scope.run)
+        self._run = Run(self.attributes.get(names.AGENT_NAME), self.scope.run, kind.operation == names.INVOKE_AGENT)
         conversation_id = self.attributes.get(names.CONVERSATION_ID)
         self.context = narrowed(self.context, run=self._run, tool=None, conversation_id=conversation_id)
 
@@ -37,7 +37,7 @@ class AgentRun(Operation):
 def start_tool_loop(telemetry: Telemetry, context: Context, model: str | None) -> AgentRun | None:
     """The run for an SDK's tool loop, unless nothing is recorded or the application's own agent already covers it."""
     scope = scope_of(context)
-    if not telemetry.listening(context) or (scope.run is not None and scope.tool is None):
+    if not telemetry.listening(context) or (scope.run is not None and scope.run.is_agent and scope.tool is None):
         return None
     return AgentRun(telemetry, context, kinds.AGENT, {names.REQUEST_MODEL: model} if model else {})
 
@@ -49,7 +49,7 @@ class ToolExecution(Operation):
     its name, or by being `function`, which helps when the SDK knows the tool under another name.
     """
 
-    __slots__ = ("by_sdk", "function")
+    __slots__ = ("_span_context", "by_sdk", "function")
 
     def __init__(
         self,
@@ -75,7 +75,7 @@ class ToolExecution(Operation):
             attributes[names.TOOL_CALL_ID] = call_id
         super().__init__(telemetry, context, kinds.TOOL, attributes)
         self.by_sdk, self.function = by_sdk, function
-        self.context = narrowed(self.context, tool=self)
+        self._span_context, self.context = self.context, inside_tool(self.context, scope, self)
         if self.content is not None:
             self.offer(names.TOOL_DESCRIPTION, description)
             if self.content.wants(names.TOOL_CALL_ARGUMENTS):
@@ -86,6 +86,10 @@ class ToolExecution(Operation):
         if self.content is not None:
             self.offer(names.TOOL_CALL_RESULT, result)
         self.end()
+
+    def finish(self, error: BaseException | None, interrupted: bool, at: int) -> None:
+        self.context = self._span_context  # The other refers back to this object, which would wait for the collector.
+        Operation.finish(self, error, interrupted, at)
 
 
 def join_sdk_span(context: Context, name: object, invocation: Invocation | None, description: object) -> Context | None:

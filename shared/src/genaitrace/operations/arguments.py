@@ -2,10 +2,10 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import is_dataclass
+from dataclasses import dataclass, is_dataclass
 from enum import Enum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from genaitrace.jsontext import value_or_text
 
@@ -30,7 +30,8 @@ class Signature:
         return {each.name: each.default for each in self.parameters if each.default is not each.empty}
 
 
-class Invocation(NamedTuple):
+@dataclass(slots=True)
+class Invocation:
     signature: Signature
     args: tuple[Any, ...]
     kwargs: dict[str, Any]

@@ -165,10 +165,11 @@ class Operation:
             record.attributes[names.ERROR_TYPE] = record.error_type
         elif self.error is not None:
             record.attributes[names.ERROR_TYPE] = class_name(self.error)
-        record.attributes = encodable(record.attributes)
-        self.attributes.update(record.attributes)
-        if self.recording:
-            self.span.set_attributes(record.attributes)
+        if record.attributes:
+            record.attributes = encodable(record.attributes)
+            self.attributes.update(record.attributes)
+            if self.recording:
+                self.span.set_attributes(record.attributes)
 
     def _release_content(self) -> None:
         if self.content is not None:

@@ -36,11 +36,13 @@ class Run:
         "_tool_calls",
         "_totals",
         "_turns",
+        "is_agent",
         "name",
     )
 
-    def __init__(self, name: str | None, parent: "Run | None") -> None:
+    def __init__(self, name: str | None, parent: "Run | None", is_agent: bool) -> None:
         self.name = name
+        self.is_agent = is_agent
         self._ancestors: tuple[Run, ...] = (parent, *parent._ancestors) if parent else ()
         self._totals: Attributes = {}
         self._inference_calls = self._tool_calls = self._open_calls = 0

@@ -46,7 +46,7 @@ def add_cost(call: "Call") -> None:
         usage.update({unit: usage.get(unit, 0) - count for unit, count in share.items()})
         shares.append((other.model, share))
     usage["requests"] = 1
-    total, exact = 0.0, names.USAGE_INCOMPLETE not in reply.attributes
+    total, exact = 0.0, not (reply.surcharged or names.USAGE_INCOMPLETE in reply.attributes)
     for model, share in shares:
         if (rates := _rates(call, model)) is None or (cost := rates.cost(share)) is None:
             return

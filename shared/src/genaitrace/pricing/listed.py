@@ -27,6 +27,7 @@ _SELLERS = {
 # These also stand for any server that speaks the same API, so only the host tells who is behind them.
 _WIRE_FORMATS = ("openai", "anthropic")
 _BEDROCK_ARN = re.compile(r"arn:[^:]*:[^:]*:[^:]*:[^:]*:([^/]*)/(.*)")
+_GROQ_LEAST_SECONDS = 10  # The library has this minimum charge in its code rather than its data.
 _NANOSECONDS_A_MINUTE = 60 * 10**9
 
 
@@ -56,7 +57,8 @@ def _rates(
         active = [variant for variant in variants if variant.constraint is None or variant.constraint.active(when)]
         if not all(any(term in variant.when.items() for variant in active) for term in terms):
             return None
-    return Rates(vars(model.get_prices(when, dict(terms))))
+    least_seconds = _GROQ_LEAST_SECONDS if seller.id == "groq" and model.id.startswith("whisper-large-v3") else 0
+    return Rates(vars(model.get_prices(when, dict(terms))), least_seconds)
 
 
 @lru_cache(maxsize=512)

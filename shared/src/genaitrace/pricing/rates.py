@@ -15,6 +15,8 @@ from genai_prices.types import TieredPrices
 UNITS: Mapping[str, Any] = unit_data
 UNIT_OF_PRICE = {unit.get("price_key", key): key for key, unit in UNITS.items()}
 _TRAITS = {key: frozenset(unit["dimensions"].items()) for key, unit in UNITS.items()}
+_NARROWER = {key: frozenset(other for other in UNITS if _TRAITS[other] > _TRAITS[key]) for key in UNITS}
+_SECONDS = ("audio_seconds", "input_audio_seconds")
 _EXTRAS = frozenset(key for key, traits in _TRAITS.items() if ("family", "tool_calls") in traits)
 
 
@@ -28,9 +30,10 @@ class _Rate(NamedTuple):
 
 
 class Rates:
-    def __init__(self, prices: Mapping[str, Any]) -> None:
+    def __init__(self, prices: Mapping[str, Any], least_seconds: int = 0) -> None:
         """`prices` are under genai-prices' price keys, such as `input_mtok`."""
         priced = {UNIT_OF_PRICE[key]: prices[key] for key in UNIT_OF_PRICE.keys() & prices if prices[key] is not None}
+        self._least_seconds = least_seconds
         self._rates = []
         for unit in sorted(priced, key=lambda unit: (-len(_TRAITS[unit]), unit)):
             price, per = priced[unit], UNITS[unit]["per"]
@@ -46,10 +49,15 @@ class Rates:
         """`None` if the counts contradict each other, or lack one that the price depends on."""
         if self._main and self._main.isdisjoint(usage):
             return None
+        if self._least_seconds and (seconds := usage.get("audio_seconds") or usage.get("input_audio_seconds")):
+            usage = {**usage, **dict.fromkeys(_SECONDS, max(seconds, self._least_seconds))}
         total, rest, input_tokens = 0.0, dict(usage), usage.get("input_tokens", 0)
         for unit, price, tiers, wider, overlap_of in self._rates:
-            if overlap_of and unit not in usage and any(usage.get(a) and usage.get(b) for a, b in overlap_of):
-                return None
+            if unit not in usage:
+                if any(map(usage.get, _NARROWER[unit] & usage.keys())):
+                    return None
+                if overlap_of and any(usage.get(a) and usage.get(b) for a, b in overlap_of):
+                    return None
             if count := rest.get(unit):
                 if count < 0:
                     return None
