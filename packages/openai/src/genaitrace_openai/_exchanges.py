@@ -9,6 +9,7 @@ from genaitrace.content import parts
 from genaitrace.formats import wire
 from genaitrace.formats.mapper import Mapper
 from genaitrace.formats.openai_chat_content import Reduced
+from genaitrace.hooks.api_client import body_field
 from genaitrace.hooks.exchange import Exchange
 from genaitrace.hooks.raw_body import ServerSentEvents
 from genaitrace.operations.kinds import Kind
@@ -46,8 +47,9 @@ class MediaExchange(OpenAIExchange):
         if self.content is not None and (files := options.files):
             named = files.items() if isinstance(files, dict) else files
             self._uploads = [_upload(file, self.mapper.INPUT_MODALITY) for _, file in named]
-        if isinstance(self.mapper, SpeechMapper) and (text := wire.text(wire.obj(options.json_data).get("input"))):
-            self.record.billed_units = {"input_characters": len(text)}
+        # The older speech models are billed by the character, and the GPT ones by the token.
+        if isinstance(self.mapper, SpeechMapper) and "gpt" not in self.attributes.get(names.REQUEST_MODEL, ""):
+            self.record.billed_units = {"input_characters": len(wire.text(body_field(options, "input")) or "")}
         super().attempt(options)
 
     def request(self, body: object) -> None:
