@@ -7,7 +7,6 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from ._run import run
 from ._show import LIMIT_MIB, show
 from ._terminal import CommandError, say
 
@@ -16,6 +15,8 @@ def main() -> int:
     options = _parser().parse_args()
     try:
         if options.action == "run":
+            from ._run import run  # Brings protobuf, which `show` can do without.
+
             return run(options.command, options.save)
         show(options.files, options.html)
     except BrokenPipeError:
