@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import orjson
 
 from genaitrace import names
-from genaitrace.content import errors, snapshots, values
+from genaitrace.content import credentials, errors, snapshots, values
 from genaitrace.content.marks import room_for
 from genaitrace.content.truncation import cut_text
 from genaitrace.guard import guard
@@ -37,6 +37,7 @@ class Content:
         "_snapshots",
         "_span_limit",
         "_telemetry",
+        "request",
     )
 
     def __init__(
@@ -55,6 +56,8 @@ class Content:
         self._settings = settings = operation.settings
         self._span_limit = _lower(settings, values.span_limit(operation.span, settings.span_attribute_limit))
         self._snapshots: dict[str, bytes] = {}
+        self.request: object = None
+        """The HTTP request, with `url` and `headers`. A failure that raises nothing may quote its credentials."""
 
     @property
     def room(self) -> int:
@@ -130,12 +133,13 @@ class Content:
         if not (on_event or self._errors_on_span):
             return ErrorText(None, {})
         limit, attributes = settings.max_content_length, {}
-        text = _text(errors.message_of(error, message, limit), limit, settings)
+        sent = credentials.sent_with(error, self.request)
+        text = _text(errors.message_of(error, message, sent, limit), limit, settings)
         if on_event:
             event_limit = _event_limit(telemetry, settings)
             if text:
                 attributes[names.EXCEPTION_MESSAGE] = cut_text(text, event_limit)
-            if error is not None and (stack := _text(errors.stack_trace_of(error, limit), event_limit, settings)):
+            if error is not None and (stack := _text(errors.stack_trace_of(error, sent, limit), event_limit, settings)):
                 attributes[names.EXCEPTION_STACKTRACE] = stack
         return ErrorText(cut_text(text, self._span_limit) if text and self._errors_on_span else None, attributes)
 

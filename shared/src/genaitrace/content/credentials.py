@@ -58,9 +58,9 @@ def masked_error(text: str, sent: list[str]) -> str:
     return text
 
 
-def sent_with(error: BaseException | None) -> list[str]:
-    """The credentials of the request behind `error`, longest first. A server may quote them in any words."""
-    found: set[str] = set()
+def sent_with(error: BaseException | None, request: Any) -> list[str]:
+    """The credentials of `request` and of any behind `error`, longest first. A server may quote them in any words."""
+    found = set(_in_request(request) if request is not None else ())
     for _ in range(_MOST_CAUSES):
         if error is None:
             break
