@@ -185,7 +185,7 @@ def test_a_mistake_in_the_code_raises_whether_or_not_anything_is_recorded(genai,
 
 def test_odd_values_are_converted_or_left_out(genai, caplog):
     with genaitrace.inference("acme", "m\ud800", temperature=Decimal("0.5"), top_p=float("nan"), seed=2**70) as call:
-        call.input_tokens, call.output_tokens, call.max_tokens = Decimal(7), "many", -1
+        call.input_tokens, call.output_tokens, call.max_tokens = Decimal(7), 10**30, "many"
 
     span = genai.span("chat m?")
     numbers = {key: value for key, value in span.attributes.items() if type(value) in (int, float)}

@@ -8,17 +8,26 @@ from typing import Any
 
 from genaitrace.guard import warn_once
 
+_MOST = 2**53  # So that sums of counts still fit an attribute.
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # NumPy's arrays and scalars, and their kin.
+        return value.tolist()
+    return value.value if isinstance(value, Enum) else value
+
 
 def text(value: object) -> str | None:
-    return str.__str__(str(value.value if isinstance(value, Enum) else value)) or None
+    return str.__str__(str(_plain(value))) or None
 
 
 def texts(value: Any) -> list[str]:
-    return [text(item) or "" for item in (value if isinstance(value, list | tuple | set) else [value])]
+    items = _plain(value)
+    return [text(item) or "" for item in (items if isinstance(items, list | tuple | set) else [items])]
 
 
 def count(value: Any) -> int:
-    if (whole := int(value)) < 0:
+    if not 0 <= (whole := int(value)) < _MOST:
         raise ValueError
     return whole
 
@@ -30,8 +39,7 @@ def number(value: Any) -> float:
 
 
 def _scalar(value: object) -> object:
-    if isinstance(value, Enum):
-        value = value.value
+    value = _plain(value)
     if isinstance(value, bool):
         return value
     if isinstance(value, Integral):
@@ -41,8 +49,7 @@ def _scalar(value: object) -> object:
 
 def anything(value: Any) -> object:
     """A scalar, or a tuple of scalars of one type."""
-    if hasattr(value, "tolist"):  # NumPy's arrays and scalars, and their kin.
-        value = value.tolist()
+    value = _plain(value)
     if not isinstance(value, list | tuple | set | frozenset):
         return _scalar(value)
     items = tuple(map(_scalar, value))
@@ -64,5 +71,5 @@ def read(reader: Callable[[Any], Any], value: object, name: str) -> Any:
     try:
         return None if value is None else reader(value)
     except Exception:
-        warn_once("A %s was left out, since it is no valid value of %s.", type(value).__name__, name)
+        warn_once("A value of type %s was left out, since it is no valid value of %s.", type(value).__name__, name)
         return None

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from contextvars import Token
 from time import time_ns
 from types import TracebackType
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from opentelemetry.context import Context, attach, detach
 from opentelemetry.trace import INVALID_SPAN, Link, Span, StatusCode, set_span_in_context
 
 from genaitrace import names, settings
-from genaitrace.content.gate import Content, open_gate
+from genaitrace.content.gate import open_gate
 from genaitrace.guard import guard, report
 from genaitrace.operations import abandoned
 from genaitrace.operations.encodable import encodable
@@ -18,6 +18,9 @@ from genaitrace.operations.kinds import Kind
 from genaitrace.records import Attributes, Record
 from genaitrace.scope import scope_of
 from genaitrace.telemetry import Severity, Telemetry
+
+if TYPE_CHECKING:
+    from genaitrace.content.capture import Content
 
 
 def class_name(error: BaseException) -> str:
