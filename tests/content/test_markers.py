@@ -27,7 +27,7 @@ MAY_GO_TO = {
 
 
 def each(listed):
-    scenarios = [scenario for package in PACKAGES for scenario in getattr(package, listed)]
+    scenarios = [scenario for package in PACKAGES for scenario in getattr(package, listed, ())]
     ids = [f"{scenario.__module__.rpartition('.')[2]}.{scenario.__name__}" for scenario in scenarios]
     return pytest.mark.parametrize("scenario", scenarios, ids=ids)
 
@@ -86,6 +86,26 @@ def test_an_opt_out_or_redaction_holds_everywhere(genai, server, caplog, tmp_pat
 
     assert not any(opted_out.values()), opted_out
     assert not any(redacted.values()), redacted
+
+
+@each("STREAMS")
+@pytest.mark.parametrize(("made_under", "read_under"), [("SPAN_ONLY", "NO_CONTENT"), ("NO_CONTENT", "SPAN_ONLY")])
+def test_a_stream_keeps_the_mode_under_which_it_was_made(
+    genai, server, caplog, tmp_path, scenario, made_under, read_under
+):
+    def read_later(story):
+        streams = []
+        story.read = streams.append
+        with genaitrace.capture(made_under):
+            scenario(story)
+        list(streams.pop())
+
+    genaitrace.configure(capture=read_under)
+    story = Story(server)
+
+    found = play(genai, caplog, read_later, story, tmp_path)
+
+    assert found == expected(story, {"spans"} if made_under == "SPAN_ONLY" else set())
 
 
 @each("WITH_IMAGE")

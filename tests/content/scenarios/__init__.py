@@ -30,6 +30,8 @@ class Story:
     def __init__(self, server, fails=False, image_size=60):
         self.server, self.fails = server, fails
         self.made = {}
+        self.read = list
+        """What a scenario does with its stream."""
         self.image = _image(image_size)
         for kind in self.KINDS:
             setattr(self, kind, _Markers(kind, self.made))

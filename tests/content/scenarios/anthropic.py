@@ -73,7 +73,7 @@ def messages_stream(s):
             events.append({"type": "content_block_delta", "index": index, "delta": delta})
         return sse_reply(*events, {"type": "message_stop"}, named=True)
 
-    list(_ask(s, reply, stream=True))
+    s.read(_ask(s, reply, stream=True))
 
 
 def tool_runner(s):
@@ -97,3 +97,4 @@ def tool_runner(s):
 
 SCENARIOS = [messages, messages_stream, tool_runner]
 WITH_IMAGE = [messages]
+STREAMS = [messages_stream]

@@ -54,7 +54,7 @@ def converse_stream(s):
     def reply():
         return aws_reply({"contentBlockDelta": {"contentBlockIndex": 0, "delta": {"text": s.said.reply}}})
 
-    list(client(s, reply).converse_stream(**_conversation(s))["stream"])
+    s.read(client(s, reply).converse_stream(**_conversation(s))["stream"])
 
 
 def _claude(s):
@@ -72,7 +72,7 @@ def invoke(s):
 def invoke_stream(s):
     api = client(s, lambda: aws_reply(aws_chunk({"generation": s.said.reply, "stop_reason": "stop"})))
     body = json.dumps({"prompt": s.said.prompt, "max_gen_len": 9})
-    list(api.invoke_model_with_response_stream(modelId="meta.llama3", body=body)["body"])
+    s.read(api.invoke_model_with_response_stream(modelId="meta.llama3", body=body)["body"])
 
 
 def embeddings(s):
@@ -84,7 +84,7 @@ def agent(s):
     api = client(s, lambda: aws_reply(aws_chunk(s.agent.reply.encode())), "bedrock-agent-runtime")
     state = {"sessionAttributes": {"token": s.never.session}}
     reply = api.invoke_agent(agentId="A", agentAliasId="B", sessionId="s1", inputText=s.agent.ask, sessionState=state)
-    list(reply["completion"])
+    s.read(reply["completion"])
 
 
 def retrieve(s):
@@ -99,3 +99,4 @@ def retrieve_and_generate(s):
 
 SCENARIOS = [converse, converse_stream, invoke, invoke_stream, embeddings, agent, retrieve, retrieve_and_generate]
 WITH_IMAGE = [converse, invoke]
+STREAMS = [converse_stream, invoke_stream, agent]

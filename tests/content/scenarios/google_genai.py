@@ -50,7 +50,7 @@ def generate(s):
 
 
 def generate_stream(s):
-    list(client(s, lambda: sse_reply(_reply(s))).models.generate_content_stream(**_request(s)))
+    s.read(client(s, lambda: sse_reply(_reply(s))).models.generate_content_stream(**_request(s)))
 
 
 def function_calling(s):
@@ -86,3 +86,4 @@ def interaction(s):
 
 SCENARIOS = [generate, generate_stream, function_calling, embeddings, interaction]
 WITH_IMAGE = [generate]
+STREAMS = [generate_stream]

@@ -50,7 +50,7 @@ def chat_stream(s):
     def reply():
         return sse_reply({"id": "1", "choices": [{"index": 0, "finish_reason": "stop", "delta": _message(s)}]})
 
-    list(_chat(s, reply, stream=True))
+    s.read(_chat(s, reply, stream=True))
 
 
 def _response(s, say):
@@ -90,7 +90,7 @@ def responses(s):
 
 
 def responses_stream(s):
-    list(
+    s.read(
         _responses(s, lambda: sse_reply({"type": "response.completed", "response": _response(s, s.said)}), stream=True)
     )
 
@@ -133,3 +133,4 @@ SCENARIOS = [
     *(embeddings, search, image, speech, transcription),
 ]
 WITH_IMAGE = [chat, responses_stream, image]
+STREAMS = [chat_stream, responses_stream]

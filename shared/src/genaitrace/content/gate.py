@@ -1,6 +1,6 @@
 """The one gate: decides which content an operation may record, and where.
 
-Under the default settings this is the only part of the content policy that is loaded.
+The rest of the content policy is imported only once some content is wanted.
 """
 
 from typing import TYPE_CHECKING
@@ -15,10 +15,8 @@ from genaitrace.scope import scope_of
 from genaitrace.telemetry import Severity, Telemetry
 
 if TYPE_CHECKING:
-    from genaitrace.content.capture import Content as Content
+    from genaitrace.content.capture import Content
     from genaitrace.operations.lifecycle import Operation
-else:
-    Content = object
 
 _NOTHING: frozenset[str] = frozenset()
 _SCHEMAS = frozenset({names.TOOL_DEFINITIONS, names.TOOL_DESCRIPTION})
