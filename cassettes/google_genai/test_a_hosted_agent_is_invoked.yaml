@@ -21,7 +21,7 @@ interactions:
       x-goog-api-key:
       - SCRUBBED
     method: POST
-    uri: https://generativelanguage.googleapis.com/v1/interactions
+    uri: https://generativelanguage.googleapis.com/v1beta/interactions
   response:
     body:
       string: '{"id": "int-1", "status": "completed", "usage": {"total_input_tokens":

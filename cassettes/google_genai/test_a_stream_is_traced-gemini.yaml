@@ -21,7 +21,7 @@ interactions:
       x-goog-api-key:
       - SCRUBBED
     method: POST
-    uri: https://generativelanguage.googleapis.com/v1/models/gemini-2.5-flash:streamGenerateContent?alt=sse
+    uri: https://generativelanguage.googleapis.com/v1beta/models/gemini-2.5-flash:streamGenerateContent?alt=sse
   response:
     body:
       string: 'data: {"responseId": "resp-1", "modelVersion": "gemini-2.5-flash-001",

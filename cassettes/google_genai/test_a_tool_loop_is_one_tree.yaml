@@ -25,7 +25,7 @@ interactions:
       x-goog-api-key:
       - SCRUBBED
     method: POST
-    uri: https://generativelanguage.googleapis.com/v1/models/gemini-2.5-flash:generateContent
+    uri: https://generativelanguage.googleapis.com/v1beta/models/gemini-2.5-flash:generateContent
   response:
     body:
       string: '{"responseId": "resp-1", "modelVersion": "gemini-2.5-flash-001", "candidates":
@@ -71,7 +71,7 @@ interactions:
       x-goog-api-key:
       - SCRUBBED
     method: POST
-    uri: https://generativelanguage.googleapis.com/v1/models/gemini-2.5-flash:generateContent
+    uri: https://generativelanguage.googleapis.com/v1beta/models/gemini-2.5-flash:generateContent
   response:
     body:
       string: '{"responseId": "resp-1", "modelVersion": "gemini-2.5-flash-001", "candidates":

@@ -21,7 +21,7 @@ interactions:
       x-goog-api-key:
       - SCRUBBED
     method: POST
-    uri: https://generativelanguage.googleapis.com/v1/interactions
+    uri: https://generativelanguage.googleapis.com/v1beta/interactions
   response:
     body:
       string: '{"id": "int-1", "model": "gemini-2.5-flash", "status": "completed",

@@ -19,7 +19,7 @@ interactions:
       x-goog-api-key:
       - SCRUBBED
     method: GET
-    uri: https://generativelanguage.googleapis.com/v1/interactions/int-1?stream=false
+    uri: https://generativelanguage.googleapis.com/v1beta/interactions/int-1?stream=false
   response:
     body:
       string: '{"id": "int-1", "model": "gemini-2.5-flash", "status": "completed",

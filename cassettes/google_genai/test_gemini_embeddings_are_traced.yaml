@@ -22,7 +22,7 @@ interactions:
       x-goog-api-key:
       - SCRUBBED
     method: POST
-    uri: https://generativelanguage.googleapis.com/v1/models/gemini-embedding-2:batchEmbedContents
+    uri: https://generativelanguage.googleapis.com/v1beta/models/gemini-embedding-2:batchEmbedContents
   response:
     body:
       string: '{"embeddings": [{"values": [0.125, 0.25, 0.5]}], "usageMetadata": {"promptTokenCount":

@@ -30,7 +30,12 @@ def connect(mode, monkeypatch):
 
     def connect(url=None, vertex=False, **http_options):
         project = {"vertexai": True, "project": "demo", "location": "us-central1", "credentials": Credentials("dummy")}
-        options = {"base_url": url, **http_options} if url else http_options
+        # The default version differs between the SDKs that replay one cassette.
+        options = {
+            "api_version": "v1beta1" if vertex else "v1beta",
+            **http_options,
+            **({"base_url": url} if url else {}),
+        }
         clients.append(Client(http_options=options, **(project if vertex else {})))
         return mode.pick(clients[-1], clients[-1].aio)
 

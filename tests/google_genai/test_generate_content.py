@@ -1,6 +1,7 @@
 import base64
 import copy
 import json
+import socket
 
 import pytest
 from google.genai import errors, types
@@ -359,6 +360,18 @@ def test_a_refusal_is_named_by_its_status_and_quotes_nothing(genai, client, serv
     assert (span.attributes["error.type"], span.attributes["genaitrace.request.id"]) == ("400", "req-1")
     assert "genaitrace.usage.incomplete" not in span.attributes
     assert "private" not in span.to_json() + str([dict(event.attributes) for event in genai.events])
+
+
+@pytest.mark.parametrize("mode", ["sync"], indirect=True)
+def test_a_request_that_never_left_is_not_missing_from_the_totals(genai, connect):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        client = connect(f"http://127.0.0.1:{unanswered.getsockname()[1]}")
+        with pytest.raises(Exception, match="refused"):
+            client.models.generate_content(model=MODEL, contents="Hi")
+
+    assert genai.span().attributes["error.type"].endswith("ConnectError")
+    assert "genaitrace.usage.incomplete" not in genai.span().attributes
 
 
 def test_a_reply_that_is_not_json_is_a_failure(genai, client, server, mode):

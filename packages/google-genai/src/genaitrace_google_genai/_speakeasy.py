@@ -36,8 +36,9 @@ class _InteractionHooks:
             if not (found and telemetry.listening(context)):
                 return None
             attributes = server_attributes(str(request.url))
-            # The resource keeps the SDK's own client under this private name.
+            # Newer SDKs keep their own client under this private name. Only Vertex AI has projects in its paths.
             is_vertex = getattr(getattr(resource, "_api_client", None), "vertexai", None)
+            is_vertex = is_vertex or "/projects/" in request.url.path
             attributes[names.PROVIDER_NAME] = provider_name(request.url.host, is_vertex)
             body = wire.obj(decoded(request.content))
             if interaction_id:

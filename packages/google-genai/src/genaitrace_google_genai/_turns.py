@@ -47,11 +47,13 @@ class Turn:
     def context(self) -> Context:
         return Context({**(self._origin if self._run is None else self._run.context), TURN: self})
 
-    def start(self) -> AgentRun | None:
-        """The SDK is about to set to work."""
+    def start(self, chunks: object = None) -> AgentRun | None:
+        """The SDK is about to set to work, in the generator `chunks` if this is a stream."""
         if self._loops:
             with guard:
                 self._run = start_tool_loop(self._telemetry, self._origin, self.model)
+                if self._run is not None and chunks is not None:
+                    self._run.drop_with(chunks)  # For a stream that is still paused when the process exits.
         return self._run
 
     def follow(self, call: Call) -> None:
@@ -66,7 +68,8 @@ class Turn:
             if isinstance(error, GeneratorExit):
                 operation.drop()
             else:
-                operation.end(error)
+                # A request is still open here only if the SDK stopped reading it.
+                operation.end(error, interrupted=operation is self.call)
         self.call = self.reader = None
 
     def __enter__(self) -> None:
@@ -83,7 +86,7 @@ class Turn:
 
 def _resumed(chunks: Generator[Any, None, None], turn: Turn) -> Generator[Any, None, None]:
     """Yield `chunks`, making each in the turn's context and handing it over in the reader's."""
-    run, context = turn.start(), turn.context()
+    run, context = turn.start(chunks), turn.context()
     try:
         while True:
             token = attach(context)
@@ -105,7 +108,7 @@ def _resumed(chunks: Generator[Any, None, None], turn: Turn) -> Generator[Any, N
 
 async def _async_resumed(chunks: AsyncGenerator[Any, None], turn: Turn) -> AsyncGenerator[Any, None]:
     """`_resumed` for an async generator."""
-    run, context, step = turn.start(), turn.context(), first_step(chunks)
+    run, context, step = turn.start(chunks), turn.context(), first_step(chunks)
     try:
         while True:
             token = attach(context)
