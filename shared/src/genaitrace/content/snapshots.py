@@ -27,14 +27,12 @@ def of_mapped(key: str, value: object, limit: int, redact: Redact) -> bytes | No
     """The snapshot of a mapper's value, which already has its attribute's shape."""
     if redact is None:
         try:
-            data: bytes | None = orjson.dumps(value, option=_ONLY_PLAIN_DATA)
-        except TypeError:
-            pass
-        else:
-            if data and len(data) > limit:
-                data = shortened(value, SHAPES.get(key, TEXT), limit)
+            whole = orjson.dumps(value, option=_ONLY_PLAIN_DATA)
+            data = whole if len(whole) <= limit else shortened(value, SHAPES.get(key, TEXT), limit)
             if data is None or not media.suspected(data):
                 return data
+        except (TypeError, RecursionError):
+            pass
     return _walked(key, value, limit, redact, masks=False)
 
 
