@@ -7,7 +7,7 @@ from genaitrace import names
 from genaitrace.formats import openai_chat_content as content
 from genaitrace.formats import wire
 from genaitrace.formats.mapper import ContentReaders, Mapper
-from genaitrace.formats.openai_chat_deltas import MessageDraft, has_output
+from genaitrace.formats.openai_chat_deltas import BESIDES_TEXT, MessageDraft, has_output
 from genaitrace.formats.openai_chat_usage import read_usage
 from genaitrace.formats.wire import Json
 from genaitrace.records import Reply
@@ -80,7 +80,7 @@ class ChatMapper(Mapper):
         # The first id counts: Groq's compound models send a new one with every chunk.
         reply.id = reply.id or wire.text(body.get("id"))
         reply.model = wire.text(body.get("model")) or reply.model
-        if (tier := body.get("service_tier")) and (tier := wire.code(tier)):
+        if (tier := body.get("service_tier")) and (tier == "default" or (tier := wire.code(tier))):
             reply.attributes[names.RESPONSE_SERVICE_TIER] = tier
         if usage := body.get("usage") or ("x_groq" in body and wire.obj(body["x_groq"]).get("usage")):
             read_usage(usage, reply)
@@ -105,7 +105,7 @@ class ChatMapper(Mapper):
                 delta = choice["delta"]
                 text = delta["content"]
                 if (
-                    len(delta) == 1
+                    (len(delta) == 1 or not any(map(delta.get, BESIDES_TEXT)))
                     and type(text) is str
                     and text
                     and choice["index"] == 0

@@ -141,11 +141,13 @@ def _spoken_parts(message: Json) -> list[Part]:
 
 
 def _message(message: Json, default_role: str) -> Message:
-    role, content = role_of(message.get("role"), default_role), message.get("content")
+    role, content = message.get("role"), message.get("content")
+    if len(message) == 2 and type(content) is str and content and role in ("user", "assistant", "system"):
+        return {"role": role, "parts": [parts.text(content)]}  # Most of any long history.
+    role = role_of(role, default_role)
     if role == "tool":
         return {"role": role, "parts": [tool_output(message.get("tool_call_id"), content)]}
-    plain = len(message) == 2 and "role" in message and content
-    result: Message = {"role": role, "parts": content_parts(content) if plain else _spoken_parts(message)}
+    result: Message = {"role": role, "parts": _spoken_parts(message)}
     if name := wire.text(message.get("name")):
         result["name"] = name
     return result

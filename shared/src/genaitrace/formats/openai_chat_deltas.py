@@ -9,6 +9,7 @@ from genaitrace.formats.openai_chat_content import Reduced, block_parts, called,
 from genaitrace.formats.wire import Json
 
 _OUTPUT = ("content", "refusal", "reasoning_content", "reasoning", "images", "executed_tools")
+BESIDES_TEXT = (*_OUTPUT[1:], "tool_calls", "function_call", "audio", "reasoning_details")
 
 
 def tool_calls_of(delta: Json) -> list[Json]:

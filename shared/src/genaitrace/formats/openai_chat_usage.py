@@ -55,7 +55,7 @@ def _collect(source: Json, table: _Counts, counts: dict[str, int]) -> None:
             if isinstance(target, str):
                 if count := wire.count(value):
                     counts.setdefault(target, count)
-            elif isinstance(value, dict):
+            elif isinstance(value, dict) and any(value.values()):
                 _collect(value, target, counts)
 
 

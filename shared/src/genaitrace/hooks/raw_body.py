@@ -40,6 +40,8 @@ class ServerSentEvents:
         self._after_cr = False
 
     def feed(self, data: bytes) -> None:
+        if not data:
+            return  # It must not part a CR from its LF.
         if self._after_cr and data.startswith(b"\n"):
             data = data[1:]
         self._after_cr = data.endswith(b"\r")
