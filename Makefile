@@ -5,7 +5,7 @@ PACKAGES := shared $(wildcard packages/*)
 export AWS_EC2_METADATA_DISABLED := true
 export NO_GCE_CHECK := true
 
-.PHONY: record test lint pins
+.PHONY: bench soak record test lint pins
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto
@@ -18,6 +18,13 @@ lint: .venv/installed
 # Tests with a cassette, or those of them that ONLY selects, as in `make record ONLY="tests/openai -k chat"`.
 record: .venv/installed
 	$(BIN)/python -m tests.kit.llama $(BIN)/pytest -q -m genai_cassette --record-mode=rewrite $(ONLY)
+
+# ARGS goes to the command, as in `make bench ARGS="--quick openai/chat"`. `ARGS=--help` lists the options.
+bench: .venv/installed
+	$(BIN)/python -m benchmarks.overhead $(ARGS)
+
+soak: .venv/installed
+	$(BIN)/python -m benchmarks.soak $(ARGS)
 
 pins: .venv/installed
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate requirements/dev.in -o requirements/dev.txt

@@ -1,0 +1,1 @@
+"""The CPU time that each GenAI instrumentation adds to an SDK call."""

@@ -1,0 +1,1 @@
+"""Runs in a contender's own environment, and measures it on one provider in one mode."""

@@ -1,0 +1,1 @@
+"""Many mixed calls at once, with every span checked against what the server sent."""
