@@ -81,8 +81,14 @@ def test_request_parameters_are_recorded_as_sent(genai, server, mode, client):
 
     attributes = genai.span("chat other").attributes
     assert {key.removeprefix("gen_ai.request."): attributes[key] for key in attributes if "gen_ai.request." in key} == {
-        "model": "other", "max_tokens": 64, "temperature": 0.0, "top_k": 5, "top_p": 0.9,
-        "service_tier": "auto", "reasoning.level": "high", "stop_sequences": ("END",),
+        "model": "other",
+        "max_tokens": 64,
+        "temperature": 0.0,
+        "top_k": 5,
+        "top_p": 0.9,
+        "service_tier": "auto",
+        "reasoning.level": "high",
+        "stop_sequences": ("END",),
     }
     assert (attributes["gen_ai.output.type"], attributes["gen_ai.response.service_tier"]) == ("json", "priority")
 
@@ -199,7 +205,7 @@ def test_a_request_that_was_never_sent_lacks_no_usage(genai, server, mode):
 def test_a_request_that_timed_out_may_have_been_billed(genai, server, mode, client):
     server.queue(reply(message(), before=[STALL]))
     with pytest.raises(anthropic.APITimeoutError):
-        ask(mode, client.messages.create, timeout=0.1)
+        ask(mode, client.messages.create, timeout=anthropic.Timeout(30, read=0.1))
     assert genai.span().attributes[INCOMPLETE] is True
 
 

@@ -8,7 +8,7 @@ import pytest
 import genaitrace
 from genaitrace.formats.anthropic_messages import MessagesMapper
 from genaitrace.formats.draft import Draft
-from tests.anthropic.wire import ASK, INPUT, REASONS, ask, events, message, reply, text, tokens, tool_use
+from tests.anthropic.wire import ASK, INPUT, MODEL, REASONS, ask, events, message, reply, text, tokens, tool_use
 from tests.kit.schema import check_content
 
 pytestmark = pytest.mark.parametrize("mode", ["sync"], indirect=True)
@@ -193,8 +193,30 @@ def test_some_refusals_are_free(mode, stream, category, output, free):
 
 
 @pytest.mark.parametrize("usage", [{"speed": "fast"}, {"inference_geo": "us"}])
-def test_premium_service_is_not_priced_from_the_list(mode, stream, usage):
-    assert read(message(usage=usage), stream).surcharged
+def test_premium_service_selects_its_own_price(mode, stream, usage):
+    assert read(message(usage=usage), stream).price_terms == usage
+
+
+def test_cost_follows_the_cache_lifetime_searches_and_each_model(genai, server, mode, client, stream):
+    prices = pytest.importorskip("genai_prices", reason="Cost needs the extra of that name.")
+    genaitrace.configure(cost=True, provider_names={server.host: "anthropic"})
+    usage = {
+        "cache_creation_input_tokens": 2000,
+        "cache_creation": {"ephemeral_1h_input_tokens": 800},
+        "server_tool_use": {"web_search_requests": 2},
+        "iterations": [iteration("advisor_message", 700, 300, "claude-opus-4-6")],
+    }
+    server.queue(reply(message(usage=usage), stream))
+
+    ask(mode, client.messages.create, stream)
+
+    own = {"cache_write_tokens": 2000, "cache_write_1h_tokens": 800, "web_searches": 2}
+    shares = {
+        MODEL: prices.Usage(input_tokens=2010, output_tokens=15, **own),
+        "claude-opus-4-6": prices.Usage(input_tokens=700, output_tokens=300),
+    }
+    bill = sum(prices.calc_price(share, model, provider_id="anthropic").total_price for model, share in shares.items())
+    assert genai.cost == pytest.approx(float(bill))
 
 
 def test_a_reply_without_usage_gets_none(genai, server, mode, client):

@@ -108,7 +108,7 @@ def test_a_refusal_that_passes_through_middleware_fails_the_span(genai, server, 
 def test_a_timeout_behind_middleware_fails_the_span(genai, server, mode, chained):
     server.queue(reply(message(), before=[STALL]))
     with pytest.raises(anthropic.APITimeoutError):
-        ask(mode, chained(passing).messages.create, timeout=0.1)
+        ask(mode, chained(passing).messages.create, timeout=anthropic.Timeout(30, read=0.1))
     assert genai.span().attributes["error.type"] == "anthropic.APITimeoutError"
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import threading
 
 import anthropic
 import pytest
@@ -23,6 +24,7 @@ from tests.anthropic.wire import (
     tool_use,
     traced_natively,
 )
+from tests.kit.replies import sse_reply
 
 pytestmark = pytest.mark.skipif(not hasattr(anthropic, "beta_tool"), reason="This SDK has no tool runner.")
 
@@ -212,3 +214,28 @@ def test_the_native_spans_of_a_run_are_back_after_uninstrument(genai, mode, run)
     AnthropicInstrumentor().uninstrument()
     mode.call(runner.until_done())
     assert [span.name.partition(".")[0] for span in genai.spans] == ["anthropic"] * 4
+
+
+@has_native_spans
+@pytest.mark.parametrize("mode", ["async"], indirect=True)
+def test_the_tools_of_a_hosted_session_are_traced_once(genai, server, mode, client, as_tool):
+    call = {"type": "agent.custom_tool_use", "id": "sevt_1", "name": "locate", "input": {"city": "Oslo"}}
+    waiting = {"type": "requires_action", "event_ids": ["sevt_1"]}
+    idle = {"type": "session.status_idle", "id": "sevt_2", "stop_reason": waiting}
+
+    answered = threading.Event()
+
+    def session(request):
+        if "/stream" in request.path:
+            return sse_reply(call, idle, answered, {"type": "session.status_terminated", "id": "sevt_3"}, named=True)
+        if request.method == "POST":
+            answered.set()
+        return {"data": []} if "/events" in request.path else {"id": "sesn_1", "status": "running"}
+
+    server.always(session)
+
+    runner = client.beta.sessions.events.tool_runner("sesn_1", tools=[as_tool(locate, genaitrace.tool)])
+    [served] = mode.iterate(runner)
+
+    tool = genai.span("execute_tool")
+    assert (tool.name, tool.attributes["gen_ai.tool.call.id"]) == ("execute_tool locate", served.tool_use_id)

@@ -14,6 +14,7 @@ class AnthropicInstrumentor(Instrumentor):
     def install(self, hooks: Hooks) -> None:
         hooks.when_imported("anthropic", lambda: _trace_requests(hooks))
         hooks.when_imported("anthropic.lib.tools._beta_runner", lambda: _trace_tool_runners(hooks))
+        hooks.when_imported("anthropic.lib.tools._beta_session_runner", lambda: _trace_session_runner(hooks))
 
 
 def _trace_requests(hooks: Hooks) -> None:
@@ -26,3 +27,9 @@ def _trace_tool_runners(hooks: Hooks) -> None:
     from genaitrace_anthropic._runners import RunnerHooks
 
     RunnerHooks(hooks).install()
+
+
+def _trace_session_runner(hooks: Hooks) -> None:
+    from genaitrace_anthropic._runners import trace_session_tools
+
+    trace_session_tools(hooks)

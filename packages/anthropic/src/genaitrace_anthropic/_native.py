@@ -7,7 +7,7 @@ from opentelemetry.trace import Span
 
 from genaitrace.formats import wire
 from genaitrace.hooks.patching import Hooks
-from genaitrace.scope import suppressed
+from genaitrace.scope import narrowed, suppressed
 
 
 class Propagation(NamedTuple):
@@ -31,6 +31,10 @@ def propagates(client: Any, options: Any) -> bool:
 def conversation_id(client: Any) -> str | None:
     """The id that the application gave in the client's `open_telemetry` option."""
     return wire.text(wire.obj(getattr(client, "_open_telemetry", None)).get("conversation_id"))
+
+
+def in_conversation(context: Context, conversation: str | None) -> Context:
+    return narrowed(context, conversation_id=conversation) if conversation else context
 
 
 def silenced(hooks: Hooks, context: Context) -> bool:

@@ -66,7 +66,7 @@ class AnthropicHooks(ClientHooks):
             patch(f"{_BASE_CLIENT}:AsyncAPIClient._attempt_request", self._wrap_async_attempt)
             patch(f"{_BASE_CLIENT}:SyncAPIClient.request", self._wrap_turn)
             patch(f"{_BASE_CLIENT}:AsyncAPIClient.request", self._wrap_async_turn)
-        if hasattr(module.BaseClient, "open_telemetry") or hasattr(module, "start_api_call_span"):
+        if hasattr(module.BaseClient, "open_telemetry"):
             patch(f"{_BASE_CLIENT}:start_api_call_span", self._wrap_native_span)
         super().install()
 

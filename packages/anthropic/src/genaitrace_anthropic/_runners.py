@@ -1,10 +1,10 @@
 """Traces a tool runner as an agent's run, and each tool that it calls, in place of the SDK's own spans."""
 
 import sys
-from collections.abc import AsyncGenerator, Generator, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import AsyncGenerator, Generator
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from time import time_ns
-from types import SimpleNamespace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -15,12 +15,13 @@ from genaitrace.formats import wire
 from genaitrace.guard import guard
 from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.hooks.streams import first_step
-from genaitrace.operations.agents import AgentRun, ToolExecution, start_tool_loop
+from genaitrace.operations.agents import AgentRun, start_tool_loop
 from genaitrace.scope import narrowed, scope_of
 from genaitrace_anthropic import _native
-from genaitrace_anthropic._tools import TracedTools, end_tool, start_tool
+from genaitrace_anthropic._tools import TracedTools, noting_errors, start_tool, tool_span
 
 _RUNNERS = "anthropic.lib.tools._beta_runner"
+_SESSION_RUNNER = "anthropic.lib.tools._beta_session_runner"
 _DONE = object()
 
 
@@ -33,7 +34,7 @@ class _Loop:
 
     def context(self) -> Context:
         """The caller's context of the moment, so that its suppression and capture mode hold, inside this run."""
-        context = _in_conversation(get_current(), self._conversation)
+        context = _native.in_conversation(get_current(), self._conversation)
         if self._run is None:
             return context
         return narrowed(set_span_in_context(self._run.span, context), run=scope_of(self._run.context).run, tool=None)
@@ -58,10 +59,6 @@ class _Loop:
             self._run.drop()
 
 
-def _in_conversation(context: Context, conversation: str | None) -> Context:
-    return narrowed(context, conversation_id=conversation) if conversation else context
-
-
 class RunnerHooks:
     def __init__(self, hooks: Hooks) -> None:
         self._hooks = hooks
@@ -77,13 +74,12 @@ class RunnerHooks:
             patch(f"{_RUNNERS}:BaseToolRunner._start_tool_runner_span", self._wrap_native_span)
             # Surrounds each tool and toolset member, also those run while the reply is still streaming.
             patch(f"{_RUNNERS}:BaseToolRunner._tool_use_span", self._wrap_tool_span)
-            # The only place where a tool's exception shows before the runner makes a result of it.
-            patch(f"{_RUNNERS}:tool_error_content", self._wrap_tool_error)
+            patch(f"{_RUNNERS}:tool_error_content", partial(noting_errors, self._hooks))
 
     def _start(self, runner: Any) -> _Loop:
         with guard:
             conversation, model = _native.conversation_id(runner._client), wire.text(runner._params.get("model"))
-            run = start_tool_loop(self._hooks.telemetry, _in_conversation(get_current(), conversation), model)
+            run = start_tool_loop(self._hooks.telemetry, _native.in_conversation(get_current(), conversation), model)
             if run is not None:
                 run.drop_with(runner)
             loop = self._loops[runner] = _Loop(run, conversation)
@@ -146,30 +142,26 @@ class RunnerHooks:
                 context = loop.context() if loop else get_current()
                 if _native.replaced(self._hooks, context):
                     execution = start_tool(self._hooks, context, tool, tool_use.name, tool_use.input, tool_use.id)
-                    return _tool_span(execution, loop)
+                    return tool_span(execution, loop.touch if loop else None)
             return original(runner, client, tool, tool_use)
 
         return tool_use_span
 
-    def _wrap_tool_error(self, original: Function) -> Function:
-        def tool_error_content(error: BaseException) -> Any:
-            context = get_current()
-            tool = scope_of(context).tool
-            if isinstance(tool, ToolExecution) and tool.by_sdk and self._hooks.telemetry.listening(context):
-                tool.end(error)
-            return original(error)
 
-        return tool_error_content
+def trace_session_tools(hooks: Hooks) -> None:
+    """A session's agent is hosted, so its runner has no run of its own. The tools that it calls are traced."""
 
+    def wrap(original: Function) -> Function:
+        def tool_use_span(client: Any, tool: Any, **call: Any) -> Any:
+            with guard:
+                conversation = _native.conversation_id(client) or wire.text(call.get("conversation_id"))
+                context = _native.in_conversation(get_current(), conversation)
+                if _native.replaced(hooks, context):
+                    execution = start_tool(hooks, context, tool, call["tool_name"], call["input"], call["tool_use_id"])
+                    return tool_span(execution)
+            return original(client, tool, **call)
 
-@contextmanager
-def _tool_span(execution: ToolExecution | None, loop: _Loop | None) -> Iterator[SimpleNamespace]:
-    """The runner puts the tool's result block on the object that this yields."""
-    outcome = SimpleNamespace(result=None)
-    with execution or nullcontext():
-        yield outcome
-    if execution is not None:
-        block = wire.obj(outcome.result)
-        end_tool(execution, block.get("content"), failed=block.get("is_error") is True)
-    if loop is not None:
-        loop.touch()
+        return tool_use_span
+
+    if hooks.patch(f"{_SESSION_RUNNER}:tool_use_span", wrap, optional=True):
+        hooks.patch(f"{_SESSION_RUNNER}:tool_error_content", partial(noting_errors, hooks))

@@ -1,18 +1,21 @@
 """The span of one tool that a runner calls."""
 
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from types import SimpleNamespace
 from typing import Any
 
-from opentelemetry.context import Context
+from opentelemetry.context import Context, get_current
 
 from genaitrace import names
 from genaitrace.content import parts
 from genaitrace.formats import wire
 from genaitrace.formats.anthropic_messages_content import content_parts
 from genaitrace.guard import guard
-from genaitrace.hooks.patching import Hooks
+from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.operations.agents import ToolExecution
+from genaitrace.scope import scope_of
 
 
 def start_tool(
@@ -44,6 +47,32 @@ def end_tool(execution: ToolExecution, content: object, failed: bool = False) ->
                 content = parts.tool_result(None, content_parts(content))["response"]
             execution.offer(names.TOOL_CALL_RESULT, content)
     execution.end()
+
+
+@contextmanager
+def tool_span(execution: ToolExecution | None, then: Callable[[], None] | None = None) -> Iterator[SimpleNamespace]:
+    """Stands in for the SDK's span around a tool. The runner puts the result block on the object that this yields."""
+    outcome = SimpleNamespace(result=None)
+    with execution or nullcontext():
+        yield outcome
+    if execution is not None:
+        block = wire.obj(outcome.result)
+        end_tool(execution, block.get("content"), failed=block.get("is_error") is True)
+    if then is not None:
+        then()
+
+
+def noting_errors(hooks: Hooks, original: Function) -> Function:
+    """Wrap `tool_error_content`, the only place where a tool's exception shows before it is made a result."""
+
+    def tool_error_content(error: BaseException) -> Any:
+        context = get_current()
+        tool = scope_of(context).tool
+        if isinstance(tool, ToolExecution) and tool.by_sdk and hooks.telemetry.listening(context):
+            tool.end(error)
+        return original(error)
+
+    return tool_error_content
 
 
 class TracedTools(dict[str, Any]):

@@ -17,6 +17,7 @@ _NESTED_COUNTS = (
     ("server_tool_use", "web_search_requests"),
 )
 _BILLED_UNITS = (("ephemeral_1h_input_tokens", "cache_write_1h_tokens"), ("web_search_requests", "web_searches"))
+_PREMIUMS = (("speed", "fast"), ("inference_geo", "us"))
 _ATTEMPTS = ("message", "fallback_message")
 # A refusal that comes before any output reports its tokens either way, but is charged only in these categories.
 _BILLED_REFUSALS = ("bio", "frontier_llm", "reasoning_extraction")
@@ -54,8 +55,9 @@ class Bill:
         self._counts.update(counts)
         if tier := usage.get("service_tier"):
             self._note(names.RESPONSE_SERVICE_TIER, wire.code(tier))
-        if usage.get("speed") == "fast" or usage.get("inference_geo") == "us":
-            reply.surcharged = True
+        for field, premium in _PREMIUMS:
+            if usage.get(field) == premium:
+                reply.price_terms = {**(reply.price_terms or {}), field: premium}
         if extras := self._extras:
             _fill(reply, _sum([self._counts, *map(_counts, extras)]))
             reply.other_models = [_share(entry) for entry in extras if wire.text(entry.get("model"))] or None

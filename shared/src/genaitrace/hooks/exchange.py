@@ -2,7 +2,7 @@
 
 import sys
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from time import time_ns
 from typing import Any
 
@@ -13,7 +13,7 @@ from genaitrace.hooks.raw_body import JsonBody, ServerSentEvents, decoded
 from genaitrace.hooks.streams import async_relay, relay
 from genaitrace.operations.calls import Call
 
-_OVERRIDDEN = ("close", "aclose", "iter_bytes", "aiter_bytes")
+_OVERRIDDEN = frozenset({"close", "aclose", "iter_bytes", "aiter_bytes"})
 # By name, since the SDKs use httpx or httpx2 according to their version.
 _NEVER_SENT = frozenset({"ConnectError", "ConnectTimeout", "PoolTimeout", "ProxyError", "UnsupportedProtocol"})
 
@@ -33,6 +33,7 @@ class Exchange(Call):
     _reader: Callable[[], Any] | None = None
     _body: JsonBody | None = None
     _fed = False
+    _removable: Iterable[str] = ()
 
     def attempt(self, options: Any) -> None:
         """The SDK is about to send `options`, whose body is by now plain JSON."""
@@ -48,6 +49,9 @@ class Exchange(Call):
         self._response, self.key = weakref.ref(response), key
         response.extensions[key] = self
         self._note_request_id(response)
+        if self.content is not None:
+            with guard:
+                self.content.request = response.request  # So that its credentials are masked in an error's text.
         self.deferred = stream or not response.is_closed
         if self.deferred:
             self.active_at = time_ns()
@@ -87,7 +91,8 @@ class Exchange(Call):
 
     def _follow(self, response: Any) -> None:
         """Override the public methods through which every way of reading or closing a response passes."""
-        close, aclose, iter_bytes, aiter_bytes = (getattr(response, name) for name in _OVERRIDDEN)
+        close, aclose = response.close, response.aclose
+        iter_bytes, aiter_bytes = response.iter_bytes, response.aiter_bytes
 
         def traced_close() -> None:
             try:
@@ -101,6 +106,8 @@ class Exchange(Call):
             finally:
                 self._closed()
 
+        # One that stands over another library's override stays, and does nothing once the call has ended.
+        self._removable = _OVERRIDDEN - vars(response).keys()
         response.close, response.aclose = traced_close, traced_aclose
         response.iter_bytes = lambda *args, **kwargs: self._read_raw(response, iter_bytes(*args, **kwargs), False)
         response.aiter_bytes = lambda *args, **kwargs: self._read_raw(response, aiter_bytes(*args, **kwargs), True)
@@ -148,9 +155,8 @@ class Exchange(Call):
     def _let_go(self) -> None:
         if self._response is not None and (response := self._response()) is not None:
             response.extensions.pop(self.key, None)
-            if self.deferred:
-                for name in _OVERRIDDEN:
-                    vars(response).pop(name, None)
+            for name in self._removable:
+                vars(response).pop(name, None)
 
     def _conclude(self) -> None:
         self._let_go()
