@@ -5,10 +5,14 @@ PACKAGES := shared $(wildcard packages/*)
 export AWS_EC2_METADATA_DISABLED := true
 export NO_GCE_CHECK := true
 
-.PHONY: bench soak record test lint pins
+.PHONY: demo bench soak record test lint pins
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto
+
+# On a cassette, or with LIVE=1 against the providers.
+demo: .venv/installed
+	@$(BIN)/genaitrace run -- $(BIN)/python examples/$(if $(LIVE),support_agent,replay).py 2>&1
 
 lint: .venv/installed
 	$(BIN)/ruff check .
