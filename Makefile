@@ -4,6 +4,9 @@ PACKAGES := shared $(wildcard packages/*)
 
 export AWS_EC2_METADATA_DISABLED := true
 export NO_GCE_CHECK := true
+export UV_BUILD_CONSTRAINT := requirements/dev.txt
+# Without bytecode, each of the many programs that the tests start would compile its SDK again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo bench soak record test lint pins
 
@@ -34,6 +37,8 @@ pins: .venv/installed
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate requirements/dev.in -o requirements/dev.txt
 
 .venv/installed: requirements/dev.txt $(addsuffix /pyproject.toml,$(PACKAGES))
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "genaitrace needs Python 3.11 or later, which $(PYTHON) is not. Name one, as in: make PYTHON=python3.12" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt uv
 	$(BIN)/uv pip install --quiet --python .venv -r requirements/dev.txt $(addprefix -e ./,$(PACKAGES))
