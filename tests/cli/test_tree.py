@@ -179,3 +179,20 @@ def test_a_file_that_cannot_hold_box_characters_gets_ascii(support):
 def test_no_spans_is_said_plainly():
     assert format_tree([]) == "No spans."
     assert (totals([]).total_tokens, totals([]).cost) == (0, None)
+
+
+def test_a_slow_mcp_handshake_is_the_slowest_step(spans):
+    agent = spans.add("invoke_agent", operation("invoke_agent"), ms=(0, 1000))
+    sent = spans.add("initialize sent", {"mcp.method.name": "initialize"}, agent, (0, 900))
+    spans.add("initialize received", {"mcp.method.name": "initialize"}, sent, (890, 895))
+    spans.add("execute_tool", operation("execute_tool"), agent, (900, 1000))
+
+    assert "initialize sent" in row(spans, "slowest")
+
+
+def test_a_tool_shows_the_id_of_the_call_that_it_answers(spans):
+    spans.add("execute_tool short", operation("execute_tool") | {"gen_ai.tool.call.id": "call_1"})
+    spans.add("execute_tool long", operation("execute_tool") | {"gen_ai.tool.call.id": "toolu_01A09q90qw90lq917835lq9"})
+
+    assert row(spans, "short").endswith("call_1")
+    assert row(spans, "long").endswith("toolu_01A09q9…")

@@ -4,7 +4,6 @@ import argparse
 import os
 import signal
 import sys
-from importlib.metadata import version
 from pathlib import Path
 
 from ._show import LIMIT_MIB, show
@@ -35,7 +34,7 @@ def main() -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="genaitrace", description="See a program's GenAI traces, with no back end.")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('genaitrace-cli')}")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     actions = parser.add_subparsers(dest="action", required=True)
 
     runner = actions.add_parser(

@@ -39,6 +39,7 @@ _OPERATIONS = {
     "workflow": names.INVOKE_WORKFLOW,
 }
 _LARGEST_NUMBER = 2**63
+_LONGEST_ID = 14
 
 
 def interpret(step: Step) -> None:
@@ -51,7 +52,9 @@ def interpret(step: Step) -> None:
     if input_tokens is not None or output_tokens is not None or cost is not None:
         step.input_tokens, step.output_tokens, step.cost = _count(input_tokens), _count(output_tokens), _amount(cost)
     if finish:
-        step.finish = ", ".join(dict.fromkeys(map(str, finish))) if isinstance(finish, list | tuple) else str(finish)
+        step.note = ", ".join(dict.fromkeys(map(str, finish))) if isinstance(finish, list | tuple) else str(finish)
+    elif call_id := str(attributes.get(names.TOOL_CALL_ID) or ""):
+        step.note = call_id if len(call_id) <= _LONGEST_ID else call_id[: _LONGEST_ID - 1] + "…"
     step.usage_incomplete = attributes.get(names.USAGE_INCOMPLETE) is True
     step.cost_incomplete = attributes.get(names.COST_INCOMPLETE) is True
     if step.failed or names.ERROR_TYPE in attributes:

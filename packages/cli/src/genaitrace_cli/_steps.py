@@ -45,7 +45,7 @@ class Step:
     input_tokens: int | None = None
     output_tokens: int | None = None
     cost: float | None = None
-    finish: str = ""
+    note: str = ""  # finish reasons, or the start of a tool call's id
     error: str = ""
     usage_incomplete: bool = False
     cost_incomplete: bool = False

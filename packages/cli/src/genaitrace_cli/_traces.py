@@ -110,7 +110,7 @@ def _slowest(steps: list[Step]) -> Step:
     part_of: dict[Step | None, Step] = {}
     for step in steps:
         outer = part_of.get(step.parent)
-        if step.operation in _CONTAINERS:
+        if step.operation in _CONTAINERS and names.MCP_METHOD_NAME not in step.attributes:
             is_work = step not in parents and (bool(step.operation) or not outer)
         else:
             is_work = not step.duplicate

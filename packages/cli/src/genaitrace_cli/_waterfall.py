@@ -62,8 +62,8 @@ class _Layout:
         longest = max(3 * depth + cell_len(wording.printable(name)) for depth, name in names)
         self.name_width = min(longest, max(room - _NARROWEST_NOTE - _NARROWEST_BAR, _NARROWEST_NAME))
         self.deepest = self.name_width if self.name_width == longest else (self.name_width - _NAME_AFTER_INDENT) // 3
-        notes = {(step.finish, self.marks.get(step, "")) for step in steps}
-        longest = max(len(_note(finish, mark)) for finish, mark in notes)
+        notes = {(step.note, self.marks.get(step, "")) for step in steps}
+        longest = max(len(_marked(note, mark)) for note, mark in notes)
         self.bar_width = min(max(room - self.name_width - longest, _NARROWEST_BAR), _WIDEST_BAR)
         self.note_width = room - self.name_width - self.bar_width
 
@@ -83,7 +83,7 @@ class _Layout:
             name = self.name(branch, step.name if depth == step.depth else f"[{step.depth}] {step.name}")
             offset = step.start - trace.start
             bar = self.bar(round(offset * scale), round((offset + step.duration) * scale), wording.tone(step))
-            beside, below = self.notes(step.finish, self.marks.get(step, ""))
+            beside, below = self.notes(step.note, self.marks.get(step, ""))
             yield f"{name} {bar}{self.numbers.format(*self.cells[step])}  {beside}".rstrip()
 
             for text, tone in (*below, *wording.remarks(step)):
@@ -104,17 +104,17 @@ class _Layout:
         left = min(left, self.bar_width - 1)
         return " " * left + self.paint(bar, tone) + " " * (self.bar_width - left - len(bar))
 
-    def _notes(self, finish: str, mark: str) -> tuple[str, list[tuple[str, str]]]:
+    def _notes(self, note: str, mark: str) -> tuple[str, list[tuple[str, str]]]:
         """What fits beside the numbers, and the remarks that take the rest."""
-        finish = wording.printable(finish)
+        note = wording.printable(note)
         below = []
-        if cell_len(finish) > self.note_width:
-            below.append((finish, "quiet"))
-            finish = ""
-        if mark and cell_len(_note(finish, mark)) > self.note_width:
+        if cell_len(note) > self.note_width:
+            below.append((note, "quiet"))
+            note = ""
+        if mark and cell_len(_marked(note, mark)) > self.note_width:
             below.append((f"▲ {mark}", "mark"))
             mark = ""
-        return self.paint(finish, "quiet") + self.paint(_note(finish, mark)[len(finish) :], "mark"), below
+        return self.paint(note, "quiet") + self.paint(_marked(note, mark)[len(note) :], "mark"), below
 
     def _remark(self, rail: str, text: str, tone: str) -> Iterator[str]:
         width = max(self.width - len(rail), _NARROWEST_NAME)
@@ -123,8 +123,8 @@ class _Layout:
             yield self.paint(rail, "quiet") + self.paint(line, tone)
 
 
-def _note(finish: str, mark: str) -> str:
-    return f"{finish}{' ' if finish else ''}◀ {mark}" if mark else finish
+def _marked(note: str, mark: str) -> str:
+    return f"{note}{' ' if note else ''}◀ {mark}" if mark else note
 
 
 def _fit(text: str, width: int) -> str:

@@ -88,7 +88,7 @@ def _step(step: Step, trace: Trace) -> dict[str, Any]:
         "duration": float(step.duration),
         "tone": wording.tone(step),
         "cells": (wording.duration(step.duration), *wording.usage(step)),
-        "finish": step.finish,
+        "note": step.note,
         "marks": trace.marks.get(step, ()),
         "remarks": list(wording.remarks(step)),
         "attributes": step.attributes,

@@ -64,7 +64,7 @@ function stepRow(row) {
   const marks = step.marks.map((mark) => element("span", "mark", mark));
   const label = element("span", "label", step.name);
   const name = element("span", "name", element("i", "dot"), label, flags, marks);
-  name.title = [step.name, step.finish, ...step.remarks.map(([text]) => text)].filter(Boolean).join("\n");
+  name.title = [step.name, step.note, ...step.remarks.map(([text]) => text)].filter(Boolean).join("\n");
   name.style.paddingLeft = `${Math.min(step.depth, DEEPEST_INDENT) * 16}px`;
   const bar = element("i", "bar");
   bar.style.left = `${(100 * step.offset) / (trace.duration || 1)}%`;
@@ -80,7 +80,7 @@ function select({ trace, step }) {
   selected = step;
   drawRows();
   const [time, input, output, cost] = step.cells;
-  const facts = [time, input && `${input} in`, output && `${output} out`, cost, step.finish].filter(Boolean);
+  const facts = [time, input && `${input} in`, output && `${output} out`, cost, step.note].filter(Boolean);
   const identity = { trace: trace.id, span: step.id, kind: step.kind, service: step.service, scope: step.scope };
   const section = (title, ...body) => element("section", "", element("h3", "", title), ...body);
   const messages = conversation(step);
