@@ -6,6 +6,8 @@ import signal
 import sys
 from pathlib import Path
 
+from genaitrace import __version__
+
 from ._show import LIMIT_MIB, show
 from ._terminal import CommandError, say
 
