@@ -9,6 +9,7 @@ import time
 import pytest
 from opentelemetry.trace import StatusCode
 
+import genaitrace
 from genaitrace_bedrock import BedrockInstrumentor, _bodies
 from tests.bedrock import service
 from tests.kit.replies import HANG_UP, raw_reply
@@ -129,6 +130,35 @@ def test_a_body_that_is_kept_unread_does_not_hold_its_span_open(genai, mode, inv
     assert not genai.open_spans
     assert mode.call(kept.read()) == BYTES
     assert (len(genai.spans), genai.tokens.output) == (3, 21)
+
+
+@pytest.mark.parametrize("read_inside", ["agent", "workflow", None])
+def test_a_run_has_the_usage_of_a_body_whenever_it_is_read(genai, mode, invoke, read_inside):
+    genaitrace.configure(cost=True, prices={"meta.llama3-8b-instruct-v1:0": {"input_mtok": 1e6, "output_mtok": 2e6}})
+
+    with genaitrace.workflow("outer"):
+        with genaitrace.agent("inner"):
+            body = invoke()
+            if read_inside == "agent":
+                mode.call(body.read())
+        if read_inside == "workflow":
+            mode.call(body.read())
+    mode.call(body.read())
+
+    for name in ("invoke_workflow", "invoke_agent", "text_completion"):
+        attributes = genai.span(name).attributes
+        assert (attributes["gen_ai.usage.input_tokens"], attributes["gen_ai.usage.output_tokens"]) == (4, 7)
+        assert attributes["genaitrace.cost.usd"] == pytest.approx(18)
+        assert not [key for key in attributes if key.endswith("incomplete")]
+    assert genai.span("text_completion").attributes["gen_ai.response.finish_reasons"] == ("stop",)
+
+
+def test_a_run_is_incomplete_without_a_body_that_alone_has_the_usage(genai, mode, invoke):
+    with genaitrace.agent("inner"):
+        body = invoke(service.model_reply(BODY))
+    mode.call(body.read())
+
+    assert genai.span("invoke_agent").attributes["genaitrace.usage.incomplete"] is True
 
 
 def test_the_call_returns_before_the_body_arrives_and_a_cut_fails_it(genai, mode, invoke):

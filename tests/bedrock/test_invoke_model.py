@@ -77,6 +77,18 @@ def test_an_unknown_family_gets_bedrocks_own_counts(invoke, streamed):
     assert attributes["gen_ai.usage.output_tokens"] == 2
 
 
+@pytest.mark.parametrize("streamed", [False, True], ids=["whole", "streamed"])
+def test_cached_tokens_that_only_bedrock_counts_are_part_of_the_input(invoke, streamed):
+    usage = {"usage": {"inputTokens": 10, "outputTokens": 2}}
+    last = {"metadata": usage} | metrics(10, 2, cacheReadInputTokenCount=100, cacheWriteInputTokenCount=20)
+    reply = [*FAMILIES["nova"].chunks, last] if streamed else FAMILIES["nova"].reply | usage
+
+    attributes = invoke(PROFILE, FAMILIES["nova"].request, reply, counts(10, 2, 100, 20))
+
+    assert attributes["gen_ai.usage.input_tokens"] == 130
+    assert attributes["gen_ai.usage.cache_read.input_tokens"] == 100
+
+
 @pytest.mark.parametrize(
     ("name", "usage"),
     [
@@ -153,8 +165,9 @@ VECTOR = [0.125, -0.5, 1e-05]
         ({"texts": ["Rain"], "input_type": "clustering"}, {"embeddings": {"ubinary": [[7]], "float": [VECTOR]}}),
         ({"singleEmbeddingParams": {"text": {"value": "Rain"}}}, {"embeddings": [{"embedding": VECTOR}]}),
         ({"texts": ["Rain"], "output_dimension": 3}, {"embeddings": {"ubinary": [[7]]}}),
+        ({"inputs": [{"content": [{"text": "Rain"}]}], "input_type": "clustering"}, {"embeddings": [VECTOR]}),
     ],
-    ids=["titan", "cohere", "cohere by type", "nova", "binary"],
+    ids=["titan", "cohere", "cohere by type", "nova", "binary", "cohere multimodal"],
 )
 def test_embeddings_are_measured_and_never_recorded(genai, capture, invoke, request_body, reply):
     attributes = invoke(PROFILE, request_body, reply, counts(2, 0))
@@ -171,12 +184,30 @@ def test_embedding_usage_comes_from_the_body_without_headers(invoke):
     assert attributes["gen_ai.usage.input_tokens"] == 2
 
 
-def test_a_bare_titan_prompt_is_not_taken_for_embeddings(genai, invoke):
+def test_a_bare_titan_prompt_is_not_taken_for_embeddings(genai, capture, invoke):
     attributes = invoke(PROFILE, {"inputText": "Weather?"}, FAMILIES["titan"].reply, counts(3, 9))
 
     assert genai.span("text_completion").name == f"text_completion {PROFILE}"
     assert attributes["gen_ai.response.finish_reasons"] == ("length",)
     assert (genai.tokens.input, genai.tokens.output) == (3, 9)
+    assert genai.content("gen_ai.input.messages")[0]["parts"] == [{"type": "text", "content": "Weather?"}]
+    assert genai.content("gen_ai.output.messages")[0]["parts"] == [{"type": "text", "content": "Wet."}]
+
+
+def test_a_named_embeddings_model_stays_one_whatever_its_headers_count(genai, capture, invoke):
+    attributes = invoke("amazon.titan-embed-text-v2:0", {"inputText": "Rain"}, {"embedding": VECTOR}, counts(2, 1))
+
+    assert attributes["gen_ai.operation.name"] == "embeddings"
+    assert "Rain" not in str(dict(attributes))
+
+
+def test_a_reranker_is_given_no_usage_and_no_output_that_it_lacks(genai, capture, invoke):
+    request = {"query": "Rain", "documents": ["Wet.", "Dry."], "top_n": 1}
+
+    attributes = invoke("cohere.rerank-v3-5:0", request, {"results": [{"index": 0, "relevance_score": 0.9}]})
+
+    assert attributes["genaitrace.usage.incomplete"] is True
+    assert not [key for key in attributes if key.startswith(("gen_ai.usage", "gen_ai.output", "gen_ai.response"))]
 
 
 def test_a_generated_image_is_recorded_by_its_size(genai, capture, invoke):

@@ -36,7 +36,7 @@ class AwsCall(Call):
 
     accepted = False
 
-    def __init__(self, telemetry: Telemetry, context: Context, route: Route, attributes: Attributes, params: Json):
+    def __init__(self, telemetry: Telemetry, context: Context, route: Route, attributes: Attributes, params: object):
         Call.__init__(self, telemetry, context, route.kind, attributes, route.mapper(), route.stream is not None)
         self.stream_field = route.stream
         self.request(params)

@@ -22,17 +22,19 @@ _COMPLETION: Family = (kinds.TEXT_COMPLETION, CompletionMapper)
 _EMBEDDINGS: Family = (kinds.EMBEDDINGS, EmbeddingsMapper)
 _IMAGES: Family = (kinds.GENERATE_CONTENT, ImageMapper)
 _UNKNOWN: Family = (kinds.CHAT, Mapper)
+EITHER_TITAN: Family = (kinds.EMBEDDINGS, EmbeddingsMapper)
+"""Titan's text and embeddings models both take `inputText` alone. Embeddings are the likelier."""
 
 # In each table the first match counts.
 _BY_CERTAIN_NAME = {"embed": _EMBEDDINGS, "stability.": _IMAGES, "nova-canvas": _IMAGES, "titan-image": _IMAGES}
 _BY_FIELD = {
     "message": _COHERE,
     "chat_history": _COHERE,
+    "input_type": _EMBEDDINGS,
     "prompt": _COMPLETION,
     "inputs": _COMPLETION,
     "textGenerationConfig": _COMPLETION,
     "texts": _EMBEDDINGS,
-    "input_type": _EMBEDDINGS,
     "inputImage": _EMBEDDINGS,
     "singleEmbeddingParams": _EMBEDDINGS,
     "imageGenerationConfig": _IMAGES,
@@ -57,8 +59,8 @@ def of_request(body: Json, model: str, stream: bool) -> Family:
         for key, family in table.items():
             if key in among:
                 return family
-    if "inputText" in body:  # Titan's text and embeddings models both take this alone.
-        return _COMPLETION if stream else _EMBEDDINGS
+    if "inputText" in body:
+        return _COMPLETION if stream else EITHER_TITAN
     return _UNKNOWN
 
 

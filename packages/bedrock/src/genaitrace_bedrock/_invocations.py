@@ -7,15 +7,18 @@ from typing import Any
 from opentelemetry.context import Context
 
 from genaitrace import names
+from genaitrace.content.gate import open_gate
 from genaitrace.formats import wire
+from genaitrace.formats.mapper import Mapper
 from genaitrace.formats.wire import Json
 from genaitrace.guard import guard
 from genaitrace.hooks.raw_body import decoded
 from genaitrace.operations import kinds
-from genaitrace.records import Attributes
+from genaitrace.records import Attributes, Reply
 from genaitrace.telemetry import Telemetry
 from genaitrace_bedrock import _bodies, _embeddings, _families
 from genaitrace_bedrock._calls import AwsCall, Route
+from genaitrace_bedrock._completions import CompletionMapper
 from genaitrace_bedrock._skimming import without_long_strings
 
 _PARAMETERS: wire.Fields = {
@@ -39,23 +42,22 @@ class Invocation(AwsCall):
     _tap: _bodies.Tap | None = None
     _recognised = False
     _intervened = False
+    _maybe_prompt: Json | None = None
 
     def __init__(self, telemetry: Telemetry, context: Context, route: Route, attributes: Attributes, params: Json):
-        self._counts: Json = {}
         whole = _request_text(params.get("body"))
         short = without_long_strings(whole)
-        self._request = wire.obj(decoded(short))
-        self._skimmed = whole if short is not whole else None
-        kind, mapper = _families.of_request(self._request, attributes.get(names.REQUEST_MODEL, ""), bool(route.stream))
-        super().__init__(telemetry, context, route._replace(kind=kind, mapper=mapper), attributes, params)
-
-    def request(self, body: object) -> None:
-        request, skimmed, self._request, self._skimmed = self._request, self._skimmed, {}, None
+        request = wire.obj(decoded(short))
+        family = _families.of_request(request, attributes.get(names.REQUEST_MODEL, ""), bool(route.stream))
+        super().__init__(telemetry, context, route._replace(kind=family[0], mapper=family[1]), attributes, None)
+        self._counts: Json = {}
         with guard:
-            if skimmed is not None and self.content is not None:
-                request = wire.obj(decoded(skimmed))
-            super().request(request)
-            wire.read_fields(wire.obj(body), _PARAMETERS, self.record.attributes)
+            if short is not whole and (self.content is not None or family is _families.EITHER_TITAN):
+                request = wire.obj(decoded(whole))
+            if family is _families.EITHER_TITAN:
+                self._maybe_prompt = request
+            self.request(request)
+            wire.read_fields(params, _PARAMETERS, self.record.attributes)
 
     def follow(self, response: Json) -> bool:
         if tier := wire.code(response.get("serviceTier")):
@@ -64,11 +66,13 @@ class Invocation(AwsCall):
         self._counts = {name: _number(headers[header]) for header, name in _COUNTS.items() if header in headers}
         if self.stream_field is not None:
             return super().follow(response)
-        if self.kind is kinds.EMBEDDINGS and self._counts.get("outputTokenCount"):
+        if self._maybe_prompt is not None and self._counts.get("outputTokenCount"):
             self._become_completion()
         self._tap = _bodies.tap(self, response.get("body"), _number(headers.get("content-length")))
         if self._tap is not None and self._counts:
             self._tap.expire_if_unread()
+            if self.scope.run is not None:
+                self.report_ahead(self._with_counts(Reply(dict(self.record.attributes))))
         return self._tap is not None
 
     def _become_completion(self) -> None:
@@ -76,6 +80,14 @@ class Invocation(AwsCall):
         self.kind = kinds.TEXT_COMPLETION
         self.record.attributes[names.OPERATION_NAME] = names.TEXT_COMPLETION
         self.span.update_name(f"{names.TEXT_COMPLETION} {self.attributes.get(names.REQUEST_MODEL)}")
+        self.content = open_gate(self)
+        self._change_mapper(CompletionMapper)
+        self.request(self._maybe_prompt)
+
+    def _change_mapper(self, family: type[Mapper]) -> None:
+        guessed, self.mapper = self.mapper, family()
+        self.mapper.reply.attributes, self.mapper.draft = guessed.reply.attributes, guessed.draft
+        self.record = self.mapper.reply
 
     def chunk(self, event: Any) -> None:
         try:
@@ -98,9 +110,7 @@ class Invocation(AwsCall):
             self._recognised = True
             family = _families.of_reply(body)
             if family is not None and family is not type(self.mapper):
-                guessed, self.mapper = self.mapper, family()
-                self.mapper.reply.attributes, self.mapper.draft = guessed.reply.attributes, guessed.draft
-                self.record = self.mapper.reply
+                self._change_mapper(family)
 
     def _read_body(self, data: bytes) -> None:
         if self.kind is kinds.EMBEDDINGS:
@@ -115,14 +125,16 @@ class Invocation(AwsCall):
         self._read_envelope(body)
         self.reply(body)
 
-    def _fill_usage(self) -> None:
-        reply = self.record
+    def _with_counts(self, reply: Reply) -> Reply:
+        """Fill in what the model's own JSON leaves out, which for Nova can be all but its uncached input."""
         fresh, output, read, written = (wire.count(self._counts.get(name)) for name in _COUNTS.values())
-        if reply.input_tokens is None and fresh is not None:
+        knows_cache = reply.cache_read_tokens is not None or reply.cache_write_tokens is not None
+        if fresh is not None and (reply.input_tokens is None or (reply.input_tokens == fresh and not knows_cache)):
             reply.input_tokens = wire.total(fresh, read, written)
             reply.cache_read_tokens, reply.cache_write_tokens = read, written
         if reply.output_tokens is None and self.kind.inference:
             reply.output_tokens = output
+        return reply
 
     def conclude(self) -> None:
         if self._tap is not None:
@@ -132,8 +144,7 @@ class Invocation(AwsCall):
                 if data:
                     self._read_body(data)
         super().conclude()
-        self._fill_usage()
-        reply = self.record
+        reply = self._with_counts(self.record)
         if self._intervened and not any(reply.finish_reasons):
             reply.finish_reasons = [names.FINISH_CONTENT_FILTER]
 

@@ -100,6 +100,15 @@ class Call(Operation):
         except Exception as fault:
             report(fault)
 
+    def report_ahead(self, usage: Reply) -> None:
+        """Give the enclosing runs `usage`, which is known before the reply is read, in case they end first."""
+        if self.scope.run is not None:
+            record, self.record = self.record, usage
+            try:
+                self.scope.run.call_answered(self, usage.attributes, self._account(cut_short=False))
+            finally:
+                self.record = record
+
     def _time_output(self) -> None:
         now, before, self._output_at = self.active_at, self._output_at, self.active_at
         if not before:
@@ -166,9 +175,12 @@ class Call(Operation):
             missing = names.FINISH_ERROR if failed else names.FINISH_INTERRUPTED if cut_short else "unknown"
             attributes[names.RESPONSE_FINISH_REASONS] = [reason or missing for reason in reasons]
         if self.kind.uses_tokens:
-            self._account(cut_short)
+            unpriced = self._account(cut_short)
+            if self.scope.run is not None:
+                self.scope.run.call_ended(self, attributes, unpriced)
 
-    def _account(self, cut_short: bool) -> None:
+    def _account(self, cut_short: bool) -> bool:
+        """Put the usage and the cost on the record, and return whether a cost is wanted and unknown."""
         reply = self.record
         attributes = reply.attributes
         if reply.input_tokens is not None:
@@ -189,8 +201,6 @@ class Call(Operation):
         if self.settings.cost:
             with guard:
                 _pricing()(self)
-        if self.scope.run is not None:
-            unpriced = self.settings.cost and names.COST not in attributes and not reply.unbilled
-            self.scope.run.call_ended(attributes, unpriced)
+        return self.settings.cost and names.COST not in attributes and not reply.unbilled
 
     STEPS = (_read_draft, _summarise, *Operation.STEPS, _record_gaps)

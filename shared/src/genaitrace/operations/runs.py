@@ -30,6 +30,7 @@ class Run:
 
     __slots__ = (
         "_ancestors",
+        "_answered",
         "_delegates",
         "_inference_calls",
         "_open_calls",
@@ -45,6 +46,7 @@ class Run:
         self.is_agent = is_agent
         self._ancestors: tuple[Run, ...] = (parent, *parent._ancestors) if parent else ()
         self._totals: Attributes = {}
+        self._answered: dict[object, tuple[Attributes, bool]] = {}
         self._inference_calls = self._tool_calls = self._open_calls = 0
         self._delegates = False
         self._turns: list[Turn] = []
@@ -69,18 +71,18 @@ class Run:
             self._turns = [*turns, turn]
             return turn
 
-    def call_ended(self, usage: Attributes, unpriced: bool) -> None:
+    def call_answered(self, call: object, usage: Attributes, unpriced: bool) -> None:
+        """Note the usage of a call that is still open, for the runs that end before it does."""
+        with _lock:
+            for run in (self, *self._ancestors):
+                run._answered[call] = usage, unpriced
+
+    def call_ended(self, call: object, usage: Attributes, unpriced: bool) -> None:
         with _lock:
             for run in (self, *self._ancestors):
                 run._open_calls -= 1
-                for key in _SUMMED:
-                    if key in usage:
-                        run._totals[key] = run._totals.get(key, 0) + usage[key]
-                for key in _MARKS:
-                    if key in usage:
-                        run._totals[key] = True
-                if unpriced:
-                    run._totals[names.COST_INCOMPLETE] = True
+                run._answered.pop(call, None)
+                _add(run._totals, usage, unpriced)
 
     def tool_started(self, name: str, call_id: str | None, arguments: object, caller: object = None) -> str | None:
         """Count a tool call and return its id: the one given, or else the model's if only one call can be meant.
@@ -102,9 +104,22 @@ class Run:
     def totals(self, with_cost: bool) -> Attributes:
         with _lock:
             totals = dict(self._totals)
-            if self._open_calls:
+            for usage, unpriced in list(self._answered.values()):
+                _add(totals, usage, unpriced)
+            if self._open_calls > len(self._answered):
                 totals.update(dict.fromkeys(_MARKS if with_cost else [names.USAGE_INCOMPLETE], True))
             # The conventions want no counts of a run that only delegates.
             if self._inference_calls or self._tool_calls or not self._delegates:
                 totals[names.INFERENCE_CALLS], totals[names.TOOL_CALLS] = self._inference_calls, self._tool_calls
             return totals
+
+
+def _add(totals: Attributes, usage: Attributes, unpriced: bool) -> None:
+    for key in _SUMMED:
+        if key in usage:
+            totals[key] = totals.get(key, 0) + usage[key]
+    for key in _MARKS:
+        if key in usage:
+            totals[key] = True
+    if unpriced:
+        totals[names.COST_INCOMPLETE] = True
