@@ -22,11 +22,11 @@ _MARKS = {
 def svg(run: Run) -> str:
     scenarios = [scenario for scenario in headline_scenarios() if scenario in run.scenarios()]
     points = [
-        (row, mark, max(value, 1))
+        (row, mark, value)
         for row, scenario in enumerate(scenarios)
         for mark in _MARKS
         for name in ([peer for peer in PEERS if peer != OFFICIAL] if mark == _OTHERS else [mark])
-        if (value := run.value(name, scenario)) is not None
+        if (value := run.value(name, scenario)) is not None and value > 0
     ]
     values = [value for _, _, value in points]
     lowest, highest = floor(log10(min(values))), ceil(log10(max(values) + 1))
@@ -49,7 +49,7 @@ def svg(run: Run) -> str:
             _add(root, "rect", x=8, y=y - _ROW / 2, width=_WIDTH - 16, height=_ROW, fill="#f6f8fa")
         _add(root, "text", x=16, y=y + 4).text = scenario
     for power in range(lowest, highest + 1):
-        label = f"{10**power} µs" if power < 3 else f"{10 ** (power - 3)} ms"
+        label = f"{10**power} µs" if power < 3 else f"{10 ** (power - 3):,} ms"
         _add(root, "path", d=f"M{x(10**power):.1f} {_TOP - _ROW / 2}V{bottom - _ROW / 2}", stroke=_FAINT)
         for y in (_TOP - 16, bottom + 8):
             _add(root, "text", x=f"{x(10**power):.1f}", y=y, text_anchor="middle").text = label

@@ -61,5 +61,5 @@ def run(job: Job, python: Path, seconds: float) -> list[Figure]:
         else:
             if done.returncode == 0:
                 return [Figure(**figure) for figure in json.loads(done.stdout.splitlines()[-1])]
-            failure = "crashed: " + done.stderr.strip().rpartition("\n")[2][:200]
+            failure = f"exited with {done.returncode}: " + done.stderr.strip().rpartition("\n")[2][:200]
     return [Figure(job.contender, job.group.scenario(shape), broken=failure) for shape in job.group.shapes]

@@ -42,8 +42,9 @@ def _best_peer(run: Run, scenario: str) -> Figure:
 
 
 def _ratio(ours: float, theirs: float) -> float:
-    """Noise can put a figure at or below zero, so each counts as at least a microsecond."""
-    return max(ours, 1) / max(theirs, 1)
+    if ours <= 0 or theirs <= 0:  # Only noise can do that.
+        raise _Unmeasured
+    return ours / theirs
 
 
 def _noise(*figures: Figure | None) -> float:

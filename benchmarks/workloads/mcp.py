@@ -12,7 +12,7 @@ from benchmarks.workloads.shapes import PROMPT, PROSE, REPLY, Call, Shape, Usage
 from benchmarks.workloads.transports import Body, Server
 
 # The SDK has no switch for its own spans, and a bare call is to make none.
-_otel._tracer._real_tracer = NoOpTracer()  # type: ignore[attr-defined]
+_otel._tracer = NoOpTracer()
 
 
 def caller(shape: Shape, server: Server) -> Call:

@@ -25,6 +25,7 @@ def test_the_mean_is_taken_against_the_best_peer_that_is_not_broken():
         {
             "openai/chat/off": {"genaitrace": 100, "official": 400, "openllmetry": 125},
             "openai/stream/off": {"genaitrace": 100, "official": 500},
+            "openai/embed/off": {"genaitrace": -3, "official": 150},
             "openai/raw/off": {"genaitrace": 900, "official": 1},
         }
     )

@@ -8,8 +8,10 @@ import pytest
 import genaitrace
 from benchmarks import workloads
 from benchmarks.overhead import jobs
+from benchmarks.overhead.results import Figure
 from benchmarks.overhead.scenarios import GROUPS, UNITS
 from benchmarks.overhead.worker import checks
+from benchmarks.overhead.worker.memory import measure_peak
 from benchmarks.overhead.worker.sink import SINK
 from benchmarks.workloads.shapes import SHAPES, USAGE, Usage
 from benchmarks.workloads.transports import Constant
@@ -82,6 +84,16 @@ def test_content_that_goes_against_the_mode_is_noted(checked, capture, scenario,
     genaitrace.configure(capture=capture)
 
     assert checked(scenario).notes == [note]
+
+
+def test_a_memory_measurement_that_would_never_end_is_stopped():
+    def endless():
+        while True:
+            pass
+
+    measure_peak(endless, figure := Figure("peer", "openai/memory/off"), cpu_seconds=0.01)
+
+    assert (figure.value, figure.broken) == (None, "stopped after 0.01 s of CPU")
 
 
 def test_a_worker_gives_a_checked_figure_for_each_contender():

@@ -7,7 +7,6 @@ import logging
 import os
 import pkgutil
 import sys
-import tracemalloc
 from collections import deque
 from contextlib import ExitStack
 from dataclasses import asdict
@@ -22,6 +21,7 @@ from benchmarks.overhead.results import Figure
 from benchmarks.overhead.scenarios import MODES, UNITS, Group
 from benchmarks.overhead.worker import sink, timing
 from benchmarks.overhead.worker.checks import check
+from benchmarks.overhead.worker.memory import measure_peak
 from benchmarks.overhead.worker.patches import Patches
 from benchmarks.workloads.shapes import SHAPES, USAGE, Call, Shape
 from benchmarks.workloads.transports import Constant
@@ -70,14 +70,6 @@ def _enter_mode(name: str, mode: str, blocks: ExitStack) -> None:
         from opentelemetry.instrumentation.utils import suppress_instrumentation
 
         blocks.enter_context(suppress_instrumentation())
-
-
-def _peak_kibibytes(call: Call) -> float:
-    tracemalloc.start()
-    call()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1024
 
 
 def _prepare(
@@ -136,7 +128,7 @@ def measure(name: str, group: Group, seconds: float) -> list[Figure]:
     if "import" in figures:
         figures["import"].value = import_milliseconds
     if "memory" in figures:
-        figures["memory"].value = _peak_kibibytes(_whole_call(group.provider, SHAPES["memory"]))
+        measure_peak(_whole_call(group.provider, SHAPES["memory"]), figures["memory"])
 
     instrumentor.uninstrument()
     spans_before = sink.SINK.spans

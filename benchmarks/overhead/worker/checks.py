@@ -42,7 +42,7 @@ def check(call: Call, shape: Shape, contender: str, scenario: str) -> Figure:
     # An agent's arguments and result are not messages, so there is nothing of them to capture.
     has_content = mode.content and expected and shape.api not in ("agent", "workflow")
     notes = {
-        f"{len(spans)} spans": len(spans) > expected,
+        f"spans: {len(spans)}, not {expected}": len(spans) > expected,
         "no metrics": expected and not figure.records,
         "content leaked": not mode.content and (prompt in text or PIECE in text),
         "content missing": has_content and not (prompt in text and output in text),
