@@ -1,9 +1,11 @@
+import time
+
 import pytest
 from google.genai import _extra_utils
 
 import genaitrace
 from genaitrace_google_genai import GoogleGenAIInstrumentor
-from tests.google_genai.replies import MODEL, answer, call, hello_stream, needs
+from tests.google_genai.replies import MODEL, answer, call, chunk, hello_stream, needs
 from tests.kit.replies import sse_reply
 
 
@@ -65,6 +67,22 @@ def test_parallel_calls_get_their_own_ids_arguments_and_results(genai, ask):
     assert genai.content("gen_ai.tool.call.arguments", tools[1]) == {"city": "Rome"}
     assert genai.content("gen_ai.tool.call.result", tools[1]) == find("Rome")
     assert tools[1].attributes["gen_ai.tool.description"] == "Finds a flight."
+
+
+@pytest.mark.parametrize("more", [False, True], ids=["in the last chunk", "in mid-stream"])
+def test_a_streamed_request_does_not_last_longer_for_the_tool_that_it_called(genai, client, server, mode, more):
+    def slow(city: str) -> str:
+        time.sleep(0.05)
+        return city
+
+    asked = call("slow", "c1", city="Oslo")
+    server.queue(sse_reply(*([chunk(asked), answer("Wait.")] if more else [answer(asked)])), hello_stream())
+
+    stream = client.models.generate_content_stream(model=MODEL, contents="Hi", config={"tools": [slow]})
+    list(mode.iterate(mode.call(stream)))
+
+    first, tool, second = sorted(children(genai, genai.span("invoke_agent")), key=lambda span: span.start_time)
+    assert first.end_time + (tool.end_time - tool.start_time) <= second.start_time
 
 
 def test_no_id_is_made_up_and_no_content_is_kept_by_default(genai, ask):

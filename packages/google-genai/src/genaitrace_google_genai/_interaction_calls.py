@@ -8,10 +8,10 @@ from genaitrace import names
 from genaitrace.formats import wire
 from genaitrace.hooks.api_client import Route
 from genaitrace.hooks.exchange import Exchange
+from genaitrace.hooks.failures import never_sent
 from genaitrace.operations import kinds
 from genaitrace.operations.calls import Call
 from genaitrace.records import Attributes
-from genaitrace_google_genai._failures import never_sent
 from genaitrace_google_genai._interactions import AgentInteraction, Interaction, StoredInteraction
 
 MODEL = Route(kinds.GENERATE_CONTENT, Interaction)

@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from time import time_ns
 from typing import Any
 
 from google.genai.errors import FunctionInvocationError
@@ -15,7 +16,7 @@ from opentelemetry.context import get_current
 from genaitrace.guard import guard
 from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.operations.agents import ToolExecution
-from genaitrace_google_genai._turns import outside_turn
+from genaitrace_google_genai._turns import TURN, Turn, outside_turn
 
 
 class _Tools:
@@ -40,11 +41,13 @@ class _Tools:
         with guard:
             content = response.candidates[0].content if response.candidates else None
             calls += (part.function_call for part in (content and content.parts) or () if part.function_call)
-        outer = self._asked.get()
+        outer, turn, started_at = self._asked.get(), get_current().get(TURN) if calls else None, time_ns()
         self._asked.set(calls)
         try:
             yield
         finally:
+            if isinstance(turn, Turn) and turn.call is not None:
+                turn.call.leave_out(time_ns() - started_at)
             if self._asked.get() is calls:  # Not so when the collector closes a coroutine from elsewhere.
                 self._asked.set(outer)
 

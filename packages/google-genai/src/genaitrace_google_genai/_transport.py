@@ -8,7 +8,6 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from google.genai.errors import APIError
 from opentelemetry.context import get_current
 
 from genaitrace import names
@@ -18,15 +17,13 @@ from genaitrace.guard import report
 from genaitrace.hooks.endpoints import server_attributes
 from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.hooks.streams import async_relay, relay
-from genaitrace.jsontext import loads
 from genaitrace.operations import kinds
-from genaitrace.operations.calls import Call
 from genaitrace.records import Attributes
 from genaitrace_google_genai._embeddings import Embeddings
-from genaitrace_google_genai._failures import never_sent
 from genaitrace_google_genai._generate_content import GenerateContent
 from genaitrace_google_genai._images import Images
 from genaitrace_google_genai._providers import provider_name
+from genaitrace_google_genai._requests import Request
 from genaitrace_google_genai._turns import TURN, Turn, outside_turn
 
 
@@ -47,7 +44,6 @@ _ROUTES = {
 }
 # What the SDK puts before a model's bare name.
 _DEFAULT_PREFIX = re.compile(r"^(publishers/google/)?models/")
-_REQUEST_ID_HEADERS = ("x-request-id", "x-goog-request-id")
 
 
 @lru_cache(256)
@@ -61,40 +57,6 @@ def _route(path: str) -> tuple[Route, str] | None:
 def _endpoint(url: str, is_vertex: bool | None) -> Attributes:
     attributes = server_attributes(url)
     return {names.PROVIDER_NAME: provider_name(attributes.get(names.SERVER_ADDRESS, ""), is_vertex), **attributes}
-
-
-class Request(Call):
-    """One round trip, with the SDK's retries."""
-
-    attempts = 0
-    answered = False
-
-    def note_headers(self, headers: Any) -> None:
-        for name in headers or ():
-            if name.lower() in _REQUEST_ID_HEADERS and (request_id := wire.text(headers[name])):
-                self.record.attributes[names.REQUEST_ID] = request_id
-
-    def read_text(self, text: str) -> None:
-        try:
-            body = loads(text or "{}")
-        except ValueError as error:  # The SDK is about to raise the same.
-            self.end(error)
-        else:
-            self.reply(body)
-
-    def _conclude(self) -> None:
-        if self.attempts > 1:
-            self.record.attributes[names.RETRY_COUNT] = self.attempts - 1
-        if isinstance(self.error, APIError):
-            # The SDK has only two classes of error, so the HTTP status says more.
-            self.record.error_type = wire.code(self.error.code) or self.record.error_type
-            if not self.answered:
-                self.record.unbilled = True
-                self.note_headers(getattr(self.error.response, "headers", None))
-        elif self.error is not None and not self.answered:
-            self.record.unbilled = never_sent(self.error)
-
-    STEPS = (_conclude, *Call.STEPS)
 
 
 class _Transport:

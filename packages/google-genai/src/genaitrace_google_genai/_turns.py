@@ -17,9 +17,9 @@ from genaitrace.guard import guard, report
 from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.hooks.streams import first_step
 from genaitrace.operations.agents import AgentRun, start_tool_loop
-from genaitrace.operations.calls import Call
 from genaitrace.scope import suppressed
 from genaitrace.telemetry import Telemetry
+from genaitrace_google_genai._requests import Request
 
 TURN = create_key("genaitrace.google_genai.turn")
 
@@ -37,7 +37,7 @@ class Turn:
 
     def __init__(self, telemetry: Telemetry, origin: Context, model: str, loops: bool) -> None:
         self.model = model
-        self.call: Call | None = None
+        self.call: Request | None = None
         """The latest request whose reply the SDK had yet to read."""
         self.reader: object = None
         """That request's relay. Held so that it is not dropped, as if by the application, when the SDK raises."""
@@ -56,7 +56,7 @@ class Turn:
                     self._run.drop_with(chunks)  # For a stream that is still paused when the process exits.
         return self._run
 
-    def follow(self, call: Call) -> None:
+    def follow(self, call: Request) -> None:
         if self.call is not None:
             self.call.drop()
         self.call = call

@@ -9,13 +9,12 @@ from typing import Any
 from genaitrace import names
 from genaitrace.formats import wire
 from genaitrace.guard import guard
+from genaitrace.hooks.failures import never_sent
 from genaitrace.hooks.raw_body import JsonBody, ServerSentEvents, decoded
 from genaitrace.hooks.streams import async_relay, relay
 from genaitrace.operations.calls import Call
 
 _OVERRIDDEN = frozenset({"close", "aclose", "iter_bytes", "aiter_bytes"})
-# By name, since the SDKs use httpx or httpx2 according to their version.
-_NEVER_SENT = frozenset({"ConnectError", "ConnectTimeout", "PoolTimeout", "ProxyError", "UnsupportedProtocol"})
 
 
 class Exchange(Call):
@@ -177,7 +176,7 @@ def _may_have_run(error: BaseException) -> bool:
         return True
     # The SDKs turn whatever happens in flight into an error that holds the request and no response.
     in_flight = "request" in vars(error) and "response" not in vars(error)
-    return in_flight and type(error.__cause__).__name__ not in _NEVER_SENT
+    return in_flight and not never_sent(error)
 
 
 def _may_be_json(response: Any) -> bool:
