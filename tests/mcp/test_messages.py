@@ -1,6 +1,6 @@
 import asyncio
 import inspect
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import pytest
 from mcp import Client, MCPError, types
@@ -50,6 +50,16 @@ def library():
         await ctx.session.send_ping()
         await ctx.session.send_tool_list_changed()
         return "done"
+
+    @server.tool()
+    def reserve(ctx: Context) -> str | types.InputRequiredResult:
+        return "reserved" if ctx.request_state else types.InputRequiredResult(request_state="checking")
+
+    @server.tool()
+    def lend(card: bool) -> str:
+        if not card:
+            raise MCPError(code=-32050, message="no card")
+        return "lent"
 
     @server.prompt()
     def review(title: str) -> str:
@@ -202,6 +212,32 @@ def test_a_call_counts_as_a_tool_call_of_its_agent(genai, talk):
     talk(call)
 
     assert genai.span("invoke_agent").attributes["genaitrace.agent.tool_calls"] == 1
+
+
+@pytest.mark.parametrize("covered", [False, True], ids=["bare", "in a tool span"])
+def test_a_call_that_takes_several_rounds_counts_once(genai, covered):
+    async def call(client):
+        with genaitrace.agent("librarian"), genaitrace.tool("reserve") if covered else nullcontext():
+            await client.call_tool("reserve")
+
+    converse(call)
+
+    assert len([span for span in genai.spans if span.kind is SpanKind.SERVER and "reserve" in span.name]) == 2
+    assert genai.span("invoke_agent").attributes["genaitrace.agent.tool_calls"] == 1
+
+
+@pytest.mark.parametrize("card", [False, True], ids=["fails again", "succeeds"])
+def test_a_tool_span_has_the_outcome_of_its_retry(genai, talk, card):
+    async def call(client):
+        with genaitrace.tool("lend"):
+            for arguments in ({"card": False}, {"card": card}):
+                with suppress(MCPError):
+                    await client.call_tool("lend", arguments)
+
+    talk(call)
+
+    attributes = genai.span("execute_tool lend").attributes
+    assert attributes.get("error.type") == attributes.get("rpc.status_code") == (None if card else "-32050")
 
 
 @pytest.mark.skipif("middleware" not in inspect.signature(Client).parameters, reason="needs client middleware")

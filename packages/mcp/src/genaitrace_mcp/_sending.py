@@ -21,6 +21,8 @@ from genaitrace.telemetry import Telemetry
 from genaitrace_mcp import _channels
 from genaitrace_mcp._messages import SENT, TOOL_CALL, Message, describe
 
+# A server that needs more input has the same call sent again, with one of these.
+_LATER_ROUND = frozenset({"inputResponses", "requestState"})
 _sending: ContextVar[Message | None] = ContextVar("genaitrace_mcp_sending", default=None)
 
 
@@ -49,11 +51,17 @@ class _StandIn(trace.NonRecordingSpan):
 
 
 def _covering_tool(tool: Operation | None, name: object) -> Operation | None:
-    """The open `execute_tool` span that exists for this very call, if there is one."""
-    if tool is None or tool.ended or tool.attributes.get(names.TOOL_NAME) != name:
+    """The open `execute_tool` span that exists for this very tool, if there is one."""
+    if tool is None or tool.ended or names.MCP_METHOD_NAME in tool.attributes:
         return None
-    already_mcp = names.MCP_METHOD_NAME in tool.attributes or names.MCP_METHOD_NAME in tool.record.attributes
-    return None if already_mcp else tool
+    return tool if tool.attributes.get(names.TOOL_NAME) == name else None
+
+
+def _pass_outcome(message: Message, tool: Operation) -> None:
+    tool.record.attributes.pop(names.RPC_STATUS_CODE, None)
+    tool.record.attributes.pop(names.ERROR_TYPE, None)
+    tool.record.attributes.update(message.record.attributes)
+    tool.record.error_type, tool.record.error_message = message.record.error_type, message.record.error_message
 
 
 async def _send(hooks: Hooks, dispatcher: object, method: str, params: Any, write: Function) -> Any:
@@ -64,11 +72,14 @@ async def _send(hooks: Hooks, dispatcher: object, method: str, params: Any, writ
             fields, scope = wire.obj(params), scope_of(context)
             attributes = _channels.of_dispatcher(dispatcher) | describe(method, fields)
             if method == TOOL_CALL:
-                if tool := _covering_tool(scope.tool, fields.get("name")):
+                if (tool := _covering_tool(scope.tool, fields.get("name"))) is None:
+                    if scope.run is not None and _LATER_ROUND.isdisjoint(fields):
+                        scope.run.tool_started(str(fields.get("name")), None, fields.get("arguments"), scope.tool)
+                elif names.MCP_METHOD_NAME not in tool.record.attributes:
                     telemetry = _MetricsOnly(telemetry)
                     tool.record.attributes.update(attributes)
-                elif scope.run is not None:
-                    scope.run.tool_started(str(fields.get("name")), None, fields.get("arguments"), scope.tool)
+                elif names.ERROR_TYPE not in tool.record.attributes and _LATER_ROUND.isdisjoint(fields):
+                    tool = None  # Later calls have their own spans. Only a retry or a round decides the tool's outcome.
             message = Message(telemetry, context, SENT, attributes, fields)
     if message is None:
         return await write()
@@ -79,9 +90,7 @@ async def _send(hooks: Hooks, dispatcher: object, method: str, params: Any, writ
     finally:
         _sending.set(outer)
         if tool is not None and not tool.ended:
-            tool.record.attributes.update(message.record.attributes)
-            tool.record.error_type = message.record.error_type
-            tool.record.error_message = message.record.error_message
+            _pass_outcome(message, tool)
 
 
 def _with_trace_context(params: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
