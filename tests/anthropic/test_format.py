@@ -90,7 +90,7 @@ def test_every_kind_of_block_keeps_its_place_and_no_ciphertext(genai, server, mo
     assert fetched["server_tool_call_response"]["content"]["content"][0]["size"] == 300
     assert mcp["server_tool_call"] == {"type": "mcp", "server_name": "atlas", "arguments": {}}
     assert mcp_result["server_tool_call_response"] == {"type": "mcp", "content": "Lost.", "is_error": True}
-    assert answer == {"type": "text", "content": "In Norway."}
+    assert answer == {"type": "text", "content": "In Norway.", "citations": [{"type": "web_search_result_location"}]}
     assert [(call["id"], call["arguments"]) for call in calls] == [("toolu_1", {"city": "Oslo"}), ("toolu_2", {})]
     assert "CIPHER" not in json.dumps(output)
     check_content(genai.span())
@@ -116,6 +116,66 @@ def test_a_history_is_captured_in_the_conventions_roles(genai, server, mode, cli
         {"type": "function", "name": "look", "description": "Looks.", "parameters": {"type": "object"}},
         {"type": "anthropic.web_search_20250305", "name": "web_search"},
     ]
+
+
+PAGE = {"type": "page_location", "cited_text": "Oslo, Norway", "document_index": 0, "start_page_number": 2}
+SITE = {"type": "web_search_result_location", "title": "Oslo", "url": "https://a.test/o"}
+HIT = {"type": "search_result_location", "source": "https://a.test/kb", "search_result_index": 1}
+NOTE = {"type": "search_result_location", "source": "Where is it? #4"}
+CITED = [
+    {**text("In Norway"), "citations": [{**PAGE, "document_title": None}, NOTE]},
+    {**text(", and"), "citations": None},
+    {
+        **text(" by the sea."),
+        "citations": [
+            {**SITE, "url": "https://me:secret@a.test/o?key=secret", "encrypted_index": "CIPHER"},
+            {**HIT, "source": "https://a.test/kb?signature=secret"},
+        ],
+    },
+]
+
+
+def test_citations_are_on_their_text_without_credentials_or_ciphertext(genai, server, mode, client, stream):
+    genaitrace.configure(capture="SPAN_ONLY")
+    server.queue(reply(message(*CITED), stream))
+
+    ask(mode, client.messages.create, stream, messages=[{"role": "assistant", "content": CITED}])
+
+    [output] = genai.content("gen_ai.output.messages")
+    assert [part.get("citations") for part in output["parts"]] == [[PAGE, NOTE], None, [SITE, HIT]]
+    assert genai.content("gen_ai.input.messages") == [output]
+    check_content(genai.span())
+
+
+def test_citations_are_redacted_and_keep_their_shape(genai, server, mode, client, stream):
+    genaitrace.configure(capture="SPAN_ONLY", redact=lambda words: "*")
+    server.queue(reply(message({**text("In Norway."), "citations": [PAGE]}), stream))
+
+    ask(mode, client.messages.create, stream)
+
+    [part] = genai.content("gen_ai.output.messages")[0]["parts"]
+    assert part == {"type": "text", "content": "*", "citations": [{**PAGE, "type": "*", "cited_text": "*"}]}
+
+
+def test_a_long_quotation_does_not_push_out_the_answer(genai, server, mode, client, stream):
+    genaitrace.configure(capture="SPAN_ONLY", max_content_length=1024)
+    server.queue(
+        reply(message({**text("In Norway."), "citations": [{**PAGE, "cited_text": "Oslo " * 500}] * 3}), stream)
+    )
+
+    ask(mode, client.messages.create, stream)
+
+    [part] = genai.content("gen_ai.output.messages")[0]["parts"]
+    assert (part["content"], part["citations"][0]["cited_text"][:9]) == ("In Norway.", "Oslo Oslo")
+    assert len(genai.span().attributes["gen_ai.output.messages"]) <= 1024
+    check_content(genai.span())
+
+
+def test_citations_are_not_recorded_with_capture_off(genai, server, mode, client, stream):
+    server.queue(reply(message(*CITED), stream))
+    with genaitrace.agent("guide"):
+        ask(mode, client.messages.create, stream)
+    assert "Oslo" not in "".join(span.to_json() for span in genai.spans)
 
 
 def test_a_block_that_was_cut_off_is_captured(genai, server, mode, client):

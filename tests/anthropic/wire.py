@@ -82,7 +82,11 @@ def _in_pieces(block):
         words = json.dumps(block["input"]) if block["input"] else ""
     else:
         return block, []
-    return opening, [{"type": delta, field: piece} for piece in (words[:3], words[3:])]
+    deltas = [{"type": delta, field: piece} for piece in (words[:3], words[3:])]
+    if citations := block.get("citations"):
+        opening["citations"] = []
+        deltas[:0] = [{"type": "citations_delta", "citation": citation} for citation in citations]
+    return opening, deltas
 
 
 def reply(whole, stream=False, **options):

@@ -41,7 +41,7 @@ def prompts(body: Json) -> list[Message]:
 
 def _completions(body: Json) -> list[Message]:
     choices = wire.objects(body.get("choices"))
-    return [{"role": "assistant", "parts": chat.worded(parts.text, choice.get("text"))} for choice in choices]
+    return [{"role": "assistant", "parts": parts.worded(parts.text, choice.get("text"))} for choice in choices]
 
 
 class LegacyMapper(OpenAIChatMapper):

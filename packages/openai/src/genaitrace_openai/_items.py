@@ -7,6 +7,7 @@ from genaitrace.content import parts
 from genaitrace.content.parts import Message, Part, ToolDefinition
 from genaitrace.formats import openai_chat_content as chat
 from genaitrace.formats import wire
+from genaitrace.formats.draft import Reduced
 from genaitrace.formats.wire import Json
 from genaitrace.jsontext import value_or_text
 
@@ -50,7 +51,7 @@ _RESULTS = {f"{kind}_output" for kind in _CALLS} | {"tool_search_output", "mcp_a
 def block_parts(block: Json) -> list[Part]:
     kind = wire.text(block.get("type"))
     if kind in _TEXT:
-        return chat.worded(parts.text, block.get("text"))
+        return parts.cite(parts.worded(parts.text, block.get("text")), block.get("annotations"))
     if kind in _MEDIA and (found := chat.media(block.get(kind) or block.get("source") or block, _MEDIA[kind])):
         return found
     return chat.block_parts(block)
@@ -143,7 +144,7 @@ def _reasoning_parts(item: Json) -> list[Part]:
 def item_parts(item: Json) -> list[Part]:
     """The parts of a message, or of an item that the model or the provider made."""
     kind = _kind(item)
-    if isinstance(item, chat.Reduced):
+    if isinstance(item, Reduced):
         return chat.block_parts(item)
     if kind in ("message", "agent_message"):
         return chat.content_parts(item.get("content"), block_parts)
@@ -161,7 +162,7 @@ def item_parts(item: Json) -> list[Part]:
 def input_messages(body: Json) -> list[Message]:
     """The items of one turn of the assistant form one message, as they do in the other APIs."""
     if isinstance(given := body.get("input"), str):
-        return [{"role": "user", "parts": chat.worded(parts.text, given)}]
+        return [{"role": "user", "parts": parts.worded(parts.text, given)}]
     messages: list[Message] = []
     hosted_calls: set[str] = set()
     for item in wire.objects(given):
@@ -189,7 +190,7 @@ def instructions(body: Json) -> list[Part]:
     """A string in a request; a stored response may list the items of its prompt template instead."""
     given = body.get("instructions")
     found = (part for item in wire.objects(given) for part in item_parts(item))
-    return chat.worded(parts.text, given) or [part for part in found if part["type"] == "text"]
+    return parts.worded(parts.text, given) or [part for part in found if part["type"] == "text"]
 
 
 def tool_definitions(body: Json) -> list[ToolDefinition]:

@@ -12,6 +12,7 @@ from genaitrace.content import parts
 from genaitrace.content.parts import Message, Part
 from genaitrace.formats import openai_chat_content as chat
 from genaitrace.formats import wire
+from genaitrace.formats.draft import Reduced
 from genaitrace.formats.mapper import ContentReaders, Mapper
 from genaitrace.formats.openai_chat import read_error
 from genaitrace.formats.openai_chat_usage import read_usage
@@ -24,7 +25,7 @@ SOUND = "genaitrace.sound"
 
 
 def _request_messages(body: Json) -> list[Message]:
-    found = chat.worded(parts.text, body.get("prompt") or body.get("input")) + chat.content_parts(body.get(UPLOADS))
+    found = parts.worded(parts.text, body.get("prompt") or body.get("input")) + chat.content_parts(body.get(UPLOADS))
     for image in wire.objects(body.get("images")):
         found += chat.media(image, "image")
     return [{"role": "user", "parts": found}] if found else []
@@ -39,17 +40,17 @@ def _images(body: Json) -> list[Message]:
     messages, image_format = [], body.get("output_format")
     for image in wire.objects(body.get("data")):
         source = {"data": image.get("b64_json"), "url": image.get("url"), "format": image_format}
-        picture = chat.block_parts(image) if isinstance(image, chat.Reduced) else chat.media(source, "image")
-        messages += _said(chat.worded(parts.text, image.get("revised_prompt")) + picture)
+        picture = chat.block_parts(image) if isinstance(image, Reduced) else chat.media(source, "image")
+        messages += _said(parts.worded(parts.text, image.get("revised_prompt")) + picture)
     return messages
 
 
 def _speech(body: Json) -> list[Message]:
-    return _said(chat.block_parts(sound) if isinstance(sound := body.get(SOUND), chat.Reduced) else [])
+    return _said(chat.block_parts(sound) if isinstance(sound := body.get(SOUND), Reduced) else [])
 
 
 def _transcript(body: Json) -> list[Message]:
-    return _said(chat.worded(parts.text, body.get("text")))
+    return _said(parts.worded(parts.text, body.get("text")))
 
 
 class MediaMapper(Mapper):
@@ -59,7 +60,7 @@ class MediaMapper(Mapper):
     INPUT_MODALITY: ClassVar[str | None] = None
     """Of the files in a request."""
     REQUEST_CONTENT: ClassVar[ContentReaders] = {
-        names.SYSTEM_INSTRUCTIONS: lambda body: chat.worded(parts.text, body.get("instructions")),
+        names.SYSTEM_INSTRUCTIONS: lambda body: parts.worded(parts.text, body.get("instructions")),
         names.INPUT_MESSAGES: _request_messages,
     }
     complete = False
@@ -101,7 +102,7 @@ class ImageMapper(MediaMapper):
         data = wire.text(event.get("b64_json"))
         if data and last and self.draft is not None and self.draft.keeps_text:
             image = parts.blob(data, parts.mime_type_of(event.get("output_format")), "image")
-            self.draft.open(len(self.draft.blocks), chat.Reduced(image))
+            self.draft.open(len(self.draft.blocks), Reduced(image))
         return bool(data)
 
     def rebuild(self) -> Json:
@@ -119,7 +120,7 @@ class SpeechMapper(MediaMapper):
         return bool(data)
 
     def rebuild(self) -> Json:
-        return {SOUND: chat.Reduced(type="blob", modality="audio", size=self._size)} if self._size else {}
+        return {SOUND: Reduced(type="blob", modality="audio", size=self._size)} if self._size else {}
 
 
 class TranscriptionMapper(MediaMapper):

@@ -2,6 +2,7 @@
 
 import mimetypes
 import re
+from collections.abc import Callable
 from typing import Any, NotRequired, Required, TypedDict
 
 from genaitrace.formats import wire
@@ -10,10 +11,17 @@ from genaitrace.jsontext import value_or_text
 _DATA_URL = re.compile(r"\s*data:([^,;]{0,255})([^,]{0,255}),", re.IGNORECASE)
 _USERINFO_QUERY_FRAGMENT = re.compile(r"(?<=://)[^/?#]*@|[?#].*", re.DOTALL)
 
+CITATION_TEXTS = ("type", "cited_text", "title", "document_title", "filename", "file_id", "url", "source")
+CITATION_NUMBERS = (
+    *("index", "document_index", "search_result_index"),
+    *(f"{end}_{unit}" for unit in ("index", "char_index", "block_index", "page_number") for end in ("start", "end")),
+)
+
 
 class Part(TypedDict, total=False):
     type: Required[str]
     content: str
+    citations: list[dict[str, Any]]
     id: str
     name: str
     arguments: Any
@@ -46,6 +54,33 @@ def text(content: str) -> Part:
 
 def reasoning(content: str) -> Part:
     return {"type": "reasoning", "content": content}
+
+
+def worded(build: Callable[[str], Part], value: object) -> list[Part]:
+    """The part for this text, or none if it is empty."""
+    return [build(value)] if value and isinstance(value, str) else []
+
+
+def citation(given: dict[str, Any]) -> dict[str, Any]:
+    """What a text rests on, under the provider's names. Only named fields are kept, since others hold ciphertext."""
+    kept: dict[str, Any] = {"type": "unknown"}
+    kept |= {name: words for name in CITATION_TEXTS if (words := wire.text(given.get(name)))}
+    kept |= {name: place for name in CITATION_NUMBERS if (place := wire.count(given.get(name))) is not None}
+    if "url" in kept:
+        kept["url"] = without_credentials(kept["url"])
+    if "://" in kept.get("source", ""):
+        kept["source"] = without_credentials(kept["source"])
+    return kept
+
+
+def cite(found: list[Part], citations: object) -> list[Part]:
+    """`found`, with the wire's list of citations, if it has any, on the first text part."""
+    if citations and (sources := wire.objects(citations)):
+        for part in found:
+            if part["type"] == "text":
+                part["citations"] = [citation(source) for source in sources]
+                break
+    return found
 
 
 def _identified(part: Part, call_id: object) -> Part:

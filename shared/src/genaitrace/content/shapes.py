@@ -120,6 +120,9 @@ def _typed(value: Any) -> dict[str, Any]:
 
 
 _SERVER_TOOL = Shape("record", fields={"type": TEXT}, complete=_typed, needs=_words("type"))
+_CITATION = _SERVER_TOOL._replace(
+    fields=dict.fromkeys(parts.CITATION_TEXTS, TEXT) | dict.fromkeys(parts.CITATION_NUMBERS, _NUMBER)
+)
 _PART = Shape(
     "record",
     fields={
@@ -128,6 +131,7 @@ _PART = Shape(
         **dict.fromkeys(("content", "id", "name", "mime_type", "file_id", "uri"), TEXT),
         **dict.fromkeys(("arguments", "response"), FREE),
         **dict.fromkeys(("server_tool_call", "server_tool_call_response"), _SERVER_TOOL),
+        "citations": Shape("list", item=_CITATION, mark={"type": MARK}),
         "size": _NUMBER,
     },
     complete=_part,

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from genaitrace import names
+from genaitrace.content import parts
 from genaitrace.formats import anthropic_messages_content as content
 from genaitrace.formats import wire
 from genaitrace.formats.anthropic_messages_usage import Bill
@@ -114,14 +115,19 @@ class MessagesMapper(Mapper):
         return False
 
     def rebuild(self) -> Json:
-        draft, blocks = self.draft, []
+        draft = self.draft
         if draft is None:
             return {}
-        for index, block in draft.blocks.items():
-            if streamed := draft.text(index):
-                block = {**block, _STREAMED_FIELDS.get(block["type"], "input"): streamed}
-            blocks.append(block)
-        return {"content": blocks} if blocks or self.reply.finish_reasons else {}
+        blocks: dict[int | None, Json] = {}
+        for key, block in draft.blocks.items():
+            if isinstance(key, tuple):
+                cited = blocks[key[0]]
+                blocks[key[0]] = {**cited, "citations": [*wire.objects(cited.get("citations")), block]}
+            elif streamed := draft.text(key):
+                blocks[key] = {**block, _STREAMED_FIELDS.get(block["type"], "input"): streamed}
+            else:
+                blocks[key] = block
+        return {"content": list(blocks.values())} if blocks or self.reply.finish_reasons else {}
 
     def _start(self, message: Json) -> bool:
         self.read_reply(message)
@@ -143,13 +149,16 @@ class MessagesMapper(Mapper):
 
     def _extend_block(self, index: object, delta: Json) -> bool:
         kind, field = _DELTAS.get(wire.text(delta.get("type")) or "text_delta", ("", ""))
-        piece, draft = wire.text(delta.get(field)), self.draft
-        if piece and draft is not None:
+        piece, citation, draft = wire.text(delta.get(field)), wire.obj(delta.get("citation")), self.draft
+        if (piece or citation) and draft is not None:
             key = wire.integer(index)
             if draft.keeps_text and key not in draft.blocks:
-                draft.open(key, {"type": kind})
-            if key in draft.blocks:
+                draft.open(key, {"type": kind or "text"})
+            if piece and key in draft.blocks:
                 draft.add(key, piece)
+            if citation and key in draft.blocks:
+                # A block of its own, under its text's index and a serial number, so that the draft's bounds hold.
+                draft.open((key, len(draft.blocks)), parts.citation(citation))
         return piece is not None
 
     def _read_ending(self, message: Json, usage: object) -> None:

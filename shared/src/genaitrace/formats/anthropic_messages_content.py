@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from itertools import groupby
-from typing import Any, cast
+from typing import cast
 
 from genaitrace.content import parts
 from genaitrace.content.parts import Message, Part, ToolDefinition
 from genaitrace.formats import wire
+from genaitrace.formats.draft import Reduced
 from genaitrace.formats.wire import Json
 from genaitrace.jsontext import value_or_text
 
@@ -17,10 +18,6 @@ _RESULT_FIELDS = (
     *("type", "title", "page_age", "text", "stdout", "stderr", "return_code", "file_id", "tool_name", "lines"),
     *("error_code", "error_message"),
 )
-
-
-class _Finished(dict[str, Any]):
-    """A block that has been made a part already."""
 
 
 def system_instructions(request: Json) -> list[Part]:
@@ -67,7 +64,7 @@ def content_parts(content: object, depth: int = 0) -> list[Part]:
         kind = wire.text(block.get("type")) or ""
         if read := _BLOCKS.get(kind):
             found += read(block, depth + 1)
-        elif type(block) is _Finished:
+        elif type(block) is Reduced:
             found.append(cast(Part, dict(block)))
         elif kind.endswith("_tool_result"):
             found.append(_server_tool_result(kind, block))
@@ -78,7 +75,7 @@ def content_parts(content: object, depth: int = 0) -> list[Part]:
 
 def to_keep(kind: str, block: Json) -> Json:
     """What a stream's draft holds of a block: a copy, without the files and ciphertext in a server tool's result."""
-    return _Finished(_server_tool_result(kind, block)) if kind.endswith("_tool_result") else dict(block)
+    return Reduced(_server_tool_result(kind, block)) if kind.endswith("_tool_result") else dict(block)
 
 
 def _is_tool_result(part: Part) -> bool:
@@ -90,8 +87,8 @@ def _as_if_streamed(block: Json) -> Json:
     return {**block, "type": kind, "id": block.get("tool_use_id"), "input": block.get("partial_json") or {}}
 
 
-def _words(field: str, build: Callable[[str], Part]) -> Callable[[Json, int], list[Part]]:
-    return lambda block, depth: [build(words)] if isinstance(words := block.get(field), str) and words else []
+def _text(block: Json, depth: int) -> list[Part]:
+    return parts.cite(parts.worded(parts.text, block.get("text")), block.get("citations"))
 
 
 def _media(block: Json, depth: int) -> list[Part]:
@@ -165,8 +162,8 @@ def _result(value: object, depth: int) -> object:
 
 
 _BLOCKS: dict[str, Callable[[Json, int], list[Part]]] = {
-    "text": _words("text", parts.text),
-    "thinking": _words("thinking", parts.reasoning),
+    "text": _text,
+    "thinking": lambda block, depth: parts.worded(parts.reasoning, block.get("thinking")),
     "image": _media,
     "document": _media,
     "search_result": lambda block, depth: content_parts(block.get("content"), depth),

@@ -13,6 +13,10 @@ _JOIN_EVERY = 8192  # Characters. A piece of a few letters takes ten times their
 _MOST_CLIPPED = 1024
 
 
+class Reduced(dict[str, Any]):
+    """A finished part among a draft's blocks. Media and ciphertext are reduced at once, so that they are not held."""
+
+
 class Draft:
     """Blocks, and text that arrives in pieces, each under a key of the mapper's choosing.
 

@@ -6,6 +6,7 @@ from typing import cast
 from genaitrace.content import parts
 from genaitrace.content.parts import Message, Part, ToolDefinition
 from genaitrace.formats import wire
+from genaitrace.formats.draft import Reduced
 from genaitrace.formats.wire import Json
 from genaitrace.jsontext import value_or_text
 
@@ -13,18 +14,9 @@ PROVIDER = "openai"
 _ROLES = {"developer": "system", "function": "tool"}
 
 
-class Reduced(Json):
-    """A finished part among a draft's blocks. Streamed media is reduced at once, so that its bytes are not held."""
-
-
 def role_of(value: object, default: str) -> str:
     role = wire.code(value) or default
     return _ROLES.get(role, role)
-
-
-def worded(build: Callable[[str], Part], value: object) -> list[Part]:
-    """The part for this text, or none if it is empty."""
-    return [build(value)] if value and isinstance(value, str) else []
 
 
 def transcription(content: str) -> Part:
@@ -48,6 +40,11 @@ def media(source: object, modality: str | None) -> list[Part]:
     if file_id := wire.text(fields.get("file_id")) or wire.text(fields.get("id")):
         return [parts.file(file_id, mime_type, modality)]
     return []
+
+
+def flattened(annotation: Json) -> Json:
+    """Chat Completions nests a citation's fields under its type."""
+    return annotation | wire.obj(annotation.get("url_citation"))
 
 
 def thinking_text(block: Json) -> str:
@@ -84,19 +81,20 @@ def block_parts(block: Json) -> list[Part]:
         return [cast("Part", dict(block))]
     kind = wire.text(block.get("type")) or "text"
     if kind in ("text", "refusal"):
-        return worded(parts.text, block.get(kind))
+        return parts.worded(parts.text, block.get(kind))
     if kind == "thinking":
-        return worded(parts.reasoning, thinking_text(block))
+        return parts.worded(parts.reasoning, thinking_text(block))
     return (kind in _MEDIA and media(block.get(kind), _MEDIA[kind])) or [parts.unknown(PROVIDER, kind)]
 
 
 def content_parts(content: object, read_block: Callable[[Json], list[Part]] = block_parts) -> list[Part]:
     """The parts of content that is a string or a list of blocks."""
     if not isinstance(content, (list, tuple)):
-        return worded(parts.text, content)
-    return [
-        part for item in content for part in (read_block(item) if isinstance(item, dict) else worded(parts.text, item))
-    ]
+        return parts.worded(parts.text, content)
+    found: list[Part] = []
+    for item in content:
+        found += read_block(item) if isinstance(item, dict) else parts.worded(parts.text, item)
+    return found
 
 
 def tool_output(call_id: object, output: object, read_block: Callable[[Json], list[Part]] = block_parts) -> Part:
@@ -123,16 +121,18 @@ def _executed_tool(tool: Json) -> list[Part]:
 
 
 def _spoken_parts(message: Json) -> list[Part]:
-    found = worded(parts.reasoning, reasoning_text(message))
+    found = parts.worded(parts.reasoning, reasoning_text(message))
     for tool in wire.objects(message.get("executed_tools")):
         found += _executed_tool(tool)
     found += content_parts(message.get("content"))
-    found += worded(parts.text, message.get("refusal"))
+    if annotations := message.get("annotations"):
+        parts.cite(found, [flattened(annotation) for annotation in wire.objects(annotations)])
+    found += parts.worded(parts.text, message.get("refusal"))
     found += content_parts(wire.objects(message.get("images")))
     if audio := wire.obj(message.get("audio")):
         sound = audio.get("data")
         found += block_parts(sound) if isinstance(sound, Reduced) else media(audio, "audio")
-        found += worded(transcription, audio.get("transcript"))
+        found += parts.worded(transcription, audio.get("transcript"))
     for call in wire.objects(message.get("tool_calls")):
         found.append(parts.tool_call(call.get("id"), *called(call)))
     if (legacy := wire.obj(message.get("function_call"))).get("name"):

@@ -4,12 +4,12 @@ from typing import Any
 
 from genaitrace.content import parts
 from genaitrace.formats import wire
-from genaitrace.formats.draft import Draft
-from genaitrace.formats.openai_chat_content import Reduced, block_parts, called, reasoning_text, thinking_text
+from genaitrace.formats.draft import Draft, Reduced
+from genaitrace.formats.openai_chat_content import block_parts, called, flattened, reasoning_text, thinking_text
 from genaitrace.formats.wire import Json
 
 _OUTPUT = ("content", "refusal", "reasoning_content", "reasoning", "images", "executed_tools")
-BESIDES_TEXT = (*_OUTPUT[1:], "tool_calls", "function_call", "audio", "reasoning_details")
+BESIDES_TEXT = (*_OUTPUT[1:], "tool_calls", "function_call", "audio", "reasoning_details", "annotations")
 
 
 def tool_calls_of(delta: Json) -> list[Json]:
@@ -50,6 +50,8 @@ class MessageDraft:
             self._draft.add(self._index, content)
         for block in wire.objects(content) + wire.objects(delta.get("images")):
             self._add_block(block)
+        for annotation in wire.objects(delta.get("annotations")):
+            self._append("annotations", parts.citation(flattened(annotation)))
         if audio := wire.obj(delta.get("audio")):
             self._audio_size += parts.blob(audio.get("data")).get("size", 0)
             self._add_text("transcript", audio.get("transcript"))
@@ -70,7 +72,10 @@ class MessageDraft:
             if part["type"] == "text":
                 self._draft.add(self._index, part["content"])
             else:
-                self._draft.open((self._index, "images", len(self._draft.blocks)), Reduced(part))
+                self._append("images", Reduced(part))
+
+    def _append(self, field: str, block: Json) -> None:
+        self._draft.open((self._index, field, len(self._draft.blocks)), block)
 
     def _add_tool_call(self, delta: Json) -> None:
         call_id, index = wire.text(delta.get("id")), wire.count(delta.get("index"))
