@@ -280,6 +280,29 @@ def test_an_error_in_mid_stream_keeps_what_was_seen(genai, client, server, mode)
     assert (genai.span().attributes["error.type"], outputs(genai)) == ("openai.APIError", answer(text("Os")))
 
 
+def test_usage_that_comes_with_a_streams_error_is_counted(genai, client, server, mode):
+    last = {**USAGE_CHUNK, "error": {"code": 400, "message": "Token limit reached."}}
+    with pytest.raises(openai.APIError):
+        read_stream(client, mode, server, chunk({"content": "Os"}), last)
+
+    assert (genai.span().attributes["error.type"], genai.tokens.total) == ("openai.APIError", 17)
+
+
+@pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
+def test_citations_are_on_their_text(genai, client, server, mode, stream):
+    place = {"title": "Oslo", "url": "https://a.test/o", "start_index": 0, "end_index": 4}
+    annotations = [{"type": "url_citation", "url_citation": {**place, "url": "https://a.test/o?key=secret"}}]
+    if stream:
+        read_stream(
+            client, mode, server, chunk({"content": "Os"}), chunk({"content": "lo.", "annotations": annotations})
+        )
+    else:
+        server.queue(completion(message={"annotations": annotations}))
+        mode.call(client.chat.completions.create(**ASK))
+
+    assert outputs(genai) == answer({**text("Oslo."), "citations": [{"type": "url_citation", **place}]})
+
+
 @pytest.mark.parametrize(("code", "error_type"), [(502, "502"), ("You asked about Norway", "_OTHER")])
 def test_an_error_sent_with_a_good_status_fails_the_span(genai, client, server, mode, code, error_type):
     server.queue({"error": {"code": code, "message": "Upstream failed."}})

@@ -83,13 +83,23 @@ def test_a_status_gives_the_finish_reason(genai, respond, whole, reason, error_t
     assert genai.tokens.total == 17
 
 
-def test_an_error_event_fails_the_span(genai, client, server, mode):
-    server.queue(
-        sse_reply(response_events(response())[0], {"type": "error", "code": "overloaded", "message": "Sorry."})
-    )
+@pytest.mark.parametrize("named", [False, True])
+@pytest.mark.parametrize(("code", "error_type"), [("overloaded", "overloaded"), (None, "_OTHER")])
+def test_an_error_event_fails_the_span(genai, client, server, mode, named, code, error_type):
+    failure = {"type": "error", "code": code, "message": "Sorry."}
+    server.queue(sse_reply(response_events(response())[0], failure, named=named))
     list(mode.iterate(mode.call(client.responses.create(**ASK, stream=True))))
 
-    assert genai.span().attributes["error.type"] == "overloaded"
+    assert genai.span().attributes["error.type"] == error_type
+
+
+def test_citations_are_on_their_text(genai, respond):
+    citation = {"type": "file_citation", "file_id": "file_1", "filename": "rain.pdf", "index": 4}
+    item = said("Yes.")
+    item["content"][0]["annotations"] = [citation]
+    respond(response(item))
+
+    assert outputs(genai) == answer({**text("Yes."), "citations": [citation]})
 
 
 def hosted(kind, call, result=None, name=None):

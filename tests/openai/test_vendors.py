@@ -7,7 +7,7 @@ import genaitrace
 from genaitrace.formats.openai_chat import ChatMapper
 from genaitrace_openai._providers import provider_of
 from tests.kit.replies import sse_reply
-from tests.openai.bodies import CHAT_USAGE, MODEL, QUESTION, chunk, completion, needs, under
+from tests.openai.bodies import CHAT_USAGE, MODEL, QUESTION, chunk, completion, needs, response, said, under
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,17 @@ def test_a_bedrock_client_is_bedrock_without_openais_attributes(genai, connect, 
     mode.call(client.chat.completions.create(model=MODEL, messages=QUESTION))
 
     assert genai.span().attributes["gen_ai.provider.name"] == "aws.bedrock"
+    assert under("openai.", genai.span()) == {}
+
+
+def test_a_vertex_client_is_vertex_behind_any_address(genai, connect, server, mode):
+    providers = pytest.importorskip("openai.providers", reason="This SDK has no providers.")
+    vertex = needs(providers, "vertex")(base_url=server.url, token_provider=lambda: "test")
+    server.queue(response(said("Oslo.")))
+    mode.call(connect(provider=vertex).responses.create(model=MODEL, input=QUESTION))
+
+    assert (genai.span().attributes["gen_ai.provider.name"], genai.tokens.total) == ("gcp.vertex_ai", 17)
+    assert under("server.", genai.span()) == {"address": server.host, "port": server.port}
     assert under("openai.", genai.span()) == {}
 
 
@@ -112,6 +123,14 @@ def test_a_streams_usage_is_found_wherever_the_vendor_puts_it(genai, client, ser
     list(mode.iterate(mode.call(client.chat.completions.create(model=MODEL, messages=QUESTION, stream=True))))
 
     assert (genai.tokens.total, genai.span().attributes["gen_ai.response.id"]) == (17, first["id"])
+
+
+def test_zeros_after_a_streams_usage_do_not_erase_it(genai, client, server, mode):
+    padding = chunk(usage=dict.fromkeys(CHAT_USAGE, 0))
+    server.queue(sse_reply(padding, chunk(finish="stop", usage=CHAT_USAGE), padding, "[DONE]"))
+    list(mode.iterate(mode.call(client.chat.completions.create(model=MODEL, messages=QUESTION, stream=True))))
+
+    assert (genai.tokens.input, genai.tokens.output) == (12, 5)
 
 
 def test_searches_are_noted_for_the_price():

@@ -11,7 +11,7 @@ from genaitrace.hooks.patching import Hooks
 from genaitrace.operations import kinds
 from genaitrace.records import Attributes
 from genaitrace_openai._completions import LegacyMapper, OpenAIChatMapper, StoredChatMapper
-from genaitrace_openai._exchanges import OpenAIExchange, exchange_for
+from genaitrace_openai._exchanges import MediaExchange, OpenAIExchange
 from genaitrace_openai._flavour import Flavoured
 from genaitrace_openai._media import ImageMapper, SpeechMapper, TranscriptionMapper, VideoMapper
 from genaitrace_openai._providers import AZURE, MISTRAL, OPENAI, provider_of
@@ -37,18 +37,19 @@ def _store(_: Any, path_id: str | None) -> Attributes:
 
 
 def _events(options: Any, _: str | None) -> Attributes:
+    """The SDK does not know that speech can be a stream of events."""
     return {names.REQUEST_STREAM: True} if body_field(options, "stream_format") == "sse" else {}
 
 
 _RESPONSE = Route(kinds.CHAT, ResponsesMapper, _conversation)
-_IMAGE = Route(kinds.GENERATE_CONTENT, ImageMapper)
-_TRANSCRIPTION = Route(kinds.GENERATE_CONTENT, TranscriptionMapper)
-_VIDEO = Route(kinds.GENERATE_CONTENT, VideoMapper)
+_IMAGE = Route(kinds.GENERATE_CONTENT, ImageMapper, exchange=MediaExchange)
+_TRANSCRIPTION = Route(kinds.GENERATE_CONTENT, TranscriptionMapper, exchange=MediaExchange)
+_VIDEO = Route(kinds.GENERATE_CONTENT, VideoMapper, exchange=MediaExchange)
 
 
 class OpenAIHooks(ClientHooks):
     package = "openai"
-    exchange = staticmethod(exchange_for)  # type: ignore[assignment]
+    exchange = OpenAIExchange
     routes: ClassVar[dict[tuple[str, str], Route]] = {
         ("post", "/chat/completions"): Route(kinds.CHAT, OpenAIChatMapper),
         ("post", "/completions"): Route(kinds.TEXT_COMPLETION, LegacyMapper),
@@ -62,7 +63,7 @@ class OpenAIHooks(ClientHooks):
         ("post", "/images/generations"): _IMAGE,
         ("post", "/images/edits"): _IMAGE,
         ("post", "/images/variations"): _IMAGE,
-        ("post", "/audio/speech"): Route(kinds.GENERATE_CONTENT, SpeechMapper, _events),
+        ("post", "/audio/speech"): Route(kinds.GENERATE_CONTENT, SpeechMapper, _events, MediaExchange),
         ("post", "/audio/transcriptions"): _TRANSCRIPTION,
         ("post", "/audio/translations"): _TRANSCRIPTION,
         ("post", "/videos"): _VIDEO,

@@ -1,20 +1,16 @@
 """Where a call to OpenAI differs from the calls that the core's engine follows."""
 
+from traceback import walk_tb
 from typing import Any
-
-from opentelemetry.context import Context
 
 from genaitrace import names
 from genaitrace.content import parts
 from genaitrace.formats import wire
-from genaitrace.formats.mapper import Mapper
-from genaitrace.formats.openai_chat_content import Reduced
+from genaitrace.formats.draft import Reduced
+from genaitrace.formats.openai_chat_usage import read_usage
 from genaitrace.hooks.api_client import body_field
 from genaitrace.hooks.exchange import Exchange
 from genaitrace.hooks.raw_body import ServerSentEvents
-from genaitrace.operations.kinds import Kind
-from genaitrace.records import Attributes
-from genaitrace.telemetry import Telemetry
 from genaitrace_openai._media import SOUND, UPLOADS, MediaMapper, SpeechMapper, TranscriptionMapper
 from genaitrace_openai._stream_usage import async_without_usage, without_usage
 
@@ -28,6 +24,18 @@ class OpenAIExchange(Exchange):
         if self.hides_usage:
             events = async_without_usage(events) if is_async else without_usage(events)
         return super().read_by_sdk(events, is_async)
+
+    def _read_failed_event(self) -> None:
+        """OpenRouter sends a failed stream's usage beside the `error` for which the SDK raises.
+
+        The exception holds only that field. The whole event is left in the variable `data` of the frame that raised.
+        """
+        if self.parsing and self.error is not None and (body := getattr(self.error, "body", None)):
+            *_, (frame, _) = walk_tb(self.error.__traceback__)
+            if (event := wire.obj(frame.f_locals.get("data"))).get("error") is body:
+                read_usage(event.get("usage"), self.record)
+
+    STEPS = (_read_failed_event, *Exchange.STEPS)
 
 
 def _upload(file: object, modality: str | None) -> Reduced:
@@ -55,8 +63,8 @@ class MediaExchange(OpenAIExchange):
     def request(self, body: object) -> None:
         super().request({**wire.obj(body), UPLOADS: self._uploads})
 
-    def answered(self, response: Any, *args: Any, **kwargs: Any) -> None:
-        super().answered(response, *args, **kwargs)
+    def answered(self, response: Any, stream: bool, key: object) -> None:
+        super().answered(response, stream, key)
         mime_type = response.headers.get("content-type", "").partition(";")[0].strip()
         if mime_type == "text/event-stream":
             if not self.deferred:
@@ -70,12 +78,3 @@ class MediaExchange(OpenAIExchange):
 
     def finish(self, error: BaseException | None, interrupted: bool, at: int) -> None:
         super().finish(error, interrupted and not self.mapper.complete, at)
-
-
-def exchange_for(
-    telemetry: Telemetry, context: Context, kind: Kind, attributes: Attributes, mapper: Mapper, stream: bool
-) -> OpenAIExchange:
-    if isinstance(mapper, MediaMapper):
-        # The SDK does not know that speech can be a stream of events, so its route says so.
-        return MediaExchange(telemetry, context, kind, attributes, mapper, stream or names.REQUEST_STREAM in attributes)
-    return OpenAIExchange(telemetry, context, kind, attributes, mapper, stream)

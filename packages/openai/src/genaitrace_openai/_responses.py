@@ -7,10 +7,9 @@ from typing import ClassVar
 from genaitrace import names
 from genaitrace.content import parts
 from genaitrace.formats import wire
-from genaitrace.formats.draft import Draft
+from genaitrace.formats.draft import Draft, Reduced
 from genaitrace.formats.mapper import ContentReaders
 from genaitrace.formats.openai_chat import output_type, read_error
-from genaitrace.formats.openai_chat_content import Reduced
 from genaitrace.formats.openai_chat_usage import read_usage
 from genaitrace.formats.wire import Json
 from genaitrace_openai import _items
@@ -141,16 +140,23 @@ class ResponsesMapper(Flavoured):
                 draft.add(key, text)
                 return True
         if not isinstance(kind, str):
+            # Early SDKs wrap each event whose name does not start with `response.`.
+            if event.get("event") == "error":
+                self._read_error_event(wire.obj(event.get("data")))
             return False
         if kind.endswith(".delta"):
             return self._read_delta(kind, event)
         if kind.startswith("response.output_item."):
             return self._read_item(wire.obj(event.get("item")), event, done=kind.endswith("done"))
         if kind == "error":
-            read_error(event.get("error") or event, self.reply)
+            self._read_error_event(event)
         elif isinstance(response := event.get("response"), dict):
             self.read_snapshot(response, _LAST_EVENTS.get(kind) or wire.text(response.get("status")))
         return kind.endswith(".partial_image")
+
+    def _read_error_event(self, event: Json) -> None:
+        self.reply.error_type = "_OTHER"
+        read_error(event.get("error") or {**event, "type": None}, self.reply)
 
     def read_snapshot(self, response: Json, status: str | None) -> None:
         self._read_response(response, status)

@@ -82,10 +82,11 @@ def read_usage(usage: object, reply: Reply) -> None:
                 sent += uncounted
             elif reasoning in (0, uncounted):  # xAI names its reasoning; Gemini does not.
                 made, reasoning = made + uncounted, uncounted
-    if sent is not None:
+    # Some gateways fill the usage of every other chunk with zeros.
+    if sent or (sent == 0 and not reply.input_tokens):
         # A count that is smaller than its cached part cannot include it.
         reply.input_tokens = sent + read + written if read > sent or written > sent else sent
-    if made is not None:
+    if made or (made == 0 and not reply.output_tokens):
         reply.output_tokens = made
     if read:
         reply.cache_read_tokens = read

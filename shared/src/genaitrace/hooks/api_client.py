@@ -106,6 +106,7 @@ class ClientHooks:
                     attributes[names.REQUEST_MODEL] = model
                 if route.at_start is not None:
                     attributes.update(route.at_start(options, path_id))
+                    stream = attributes.get(names.REQUEST_STREAM, stream)
                 follower = route.exchange or self.exchange
                 exchange = follower(telemetry, context, route.kind, attributes, route.mapper(), stream)
             options = self.adjust(client, options, exchange)
