@@ -13,6 +13,8 @@ from benchmarks.overhead.contenders import CONTENDERS, PEERS, Variables
 from benchmarks.overhead.results import Figure
 from benchmarks.overhead.scenarios import GROUPS, MODES, Group
 
+# Run as a script: `-m` adds frozen frames, which would make a peer that calls `inspect.stack()` seven times slower.
+_WORKER = Path(__file__).with_name("worker") / "__main__.py"
 _LONGEST_JOB_SECONDS = 900
 _VARIABLES = {
     "PYTHONPATH": str(Path(__file__).parents[2]),
@@ -49,7 +51,7 @@ def run(job: Job, python: Path, seconds: float) -> list[Figure]:
     with tempfile.TemporaryDirectory() as home:
         try:
             done = subprocess.run(
-                [python, "-m", "benchmarks.overhead.worker", task],
+                [python, "-P", _WORKER, task],
                 env={**_VARIABLES, "HOME": home, **job.variables},
                 cwd=home,
                 capture_output=True,
