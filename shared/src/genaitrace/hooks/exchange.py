@@ -10,7 +10,7 @@ from genaitrace import names
 from genaitrace.formats import wire
 from genaitrace.guard import guard
 from genaitrace.hooks.failures import never_sent
-from genaitrace.hooks.raw_body import JsonBody, ServerSentEvents, decoded
+from genaitrace.hooks.raw_body import EventsOrJson, decoded
 from genaitrace.hooks.streams import async_relay, relay
 from genaitrace.operations.calls import Call
 
@@ -30,7 +30,7 @@ class Exchange(Call):
     key: object = None
     _response: Callable[[], Any] | None = None
     _reader: Callable[[], Any] | None = None
-    _body: JsonBody | None = None
+    _body: EventsOrJson | None = None
     _fed = False
     _removable: Iterable[str] = ()
 
@@ -63,7 +63,7 @@ class Exchange(Call):
         if not self.replied and self._response is not None and (response := self._response()) is not None:
             # A raw response, which the application parses later or never.
             with guard:
-                if _may_be_json(response):
+                if not _is_media(response):
                     self.reply(decoded(response.content))
         self.end()
 
@@ -76,12 +76,10 @@ class Exchange(Call):
 
     def byte_reader(self, response: Any) -> Callable[[bytes], None] | None:
         """What reads the body when the application takes it as bytes, if anything can."""
-        if "text/event-stream" in response.headers.get("content-type", "").lower():
-            return ServerSentEvents(self.chunk).feed
-        if _may_be_json(response):
-            self._body = JsonBody()
-            return self._body.feed
-        return None
+        if _is_media(response):
+            return None
+        self._body = EventsOrJson(self.chunk)
+        return self._body.feed
 
     def _relay(self, items: Any, is_async: bool, observe: Callable[[Any], None] | None = None) -> Any:
         reader = async_relay(items, self, observe) if is_async else relay(items, self, observe)
@@ -179,6 +177,5 @@ def _may_have_run(error: BaseException) -> bool:
     return in_flight and not never_sent(error)
 
 
-def _may_be_json(response: Any) -> bool:
-    """Some vendors mislabel their JSON, so only media is ruled out."""
-    return not response.headers.get("content-type", "").startswith(("audio/", "video/", "image/", "application/octet"))
+def _is_media(response: Any) -> bool:
+    return response.headers.get("content-type", "").startswith(("audio/", "video/", "image/", "application/octet"))

@@ -59,3 +59,22 @@ class ServerSentEvents:
             event, self._event = self._event.value(), JsonBody()
             if event is not None:
                 self._deliver(event)
+
+
+class EventsOrJson:
+    """Tells the two apart by the first byte, since vendors mislabel both and the SDKs read them regardless."""
+
+    def __init__(self, deliver: Callable[[object], None]) -> None:
+        self._events, self._json = ServerSentEvents(deliver), JsonBody()
+        self._reader: ServerSentEvents | JsonBody | None = None
+
+    def feed(self, data: bytes) -> None:
+        if self._reader is None:
+            if not (data := data.lstrip()):
+                return
+            self._reader = self._json if data.startswith(b"{") else self._events
+        self._reader.feed(data)
+
+    def value(self) -> object:
+        """The whole body, if it was JSON."""
+        return self._json.value()
