@@ -9,6 +9,7 @@ import pytest
 from opentelemetry.trace import StatusCode
 
 import genaitrace
+from genaitrace_anthropic._requests import AnthropicHooks
 from tests.anthropic.wire import (
     ASK,
     INCOMPLETE,
@@ -65,6 +66,20 @@ def test_each_client_is_traced_under_its_provider(genai, server, mode, stream, n
     assert (attributes["server.address"], attributes["server.port"]) == (server.host, server.port)
     assert attributes["genaitrace.request.id"] == "req_1"
     assert ("gen_ai.response.time_to_first_chunk" in attributes) is stream
+
+
+@pytest.mark.parametrize(
+    ("host", "provider"),
+    [
+        ("api.deepseek.com", "deepseek"),
+        ("vpce-1.bedrock-runtime.us-east-1.vpce.amazonaws.com", "aws.bedrock"),
+        ("shop.services.ai.azure.com", "anthropic"),
+        ("aws-external-anthropic.us-east-1.api.aws", "anthropic"),
+        ("claude.googleapis.com", "anthropic"),
+    ],
+)
+def test_a_host_names_its_provider(host, provider):
+    assert AnthropicHooks(hooks=None).provider(object(), host) == provider
 
 
 def test_the_list_of_clients_is_complete():

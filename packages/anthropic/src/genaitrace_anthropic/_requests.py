@@ -12,6 +12,7 @@ from genaitrace.guard import guard, report
 from genaitrace.hooks.api_client import ClientHooks, Route
 from genaitrace.hooks.exchange import Exchange
 from genaitrace.hooks.patching import Function
+from genaitrace.hooks.vendors import BEDROCK, VERTEX, by_class, by_host
 from genaitrace.operations import kinds
 from genaitrace.records import Attributes
 from genaitrace_anthropic import _native
@@ -21,18 +22,7 @@ from genaitrace_anthropic._middleware import Attempt, Turn
 
 _BASE_CLIENT = "anthropic._base_client"
 # Foundry and the AWS and Google Cloud editions of the Claude Platform are Anthropic's own service.
-_PROVIDER_BY_CLASS = {
-    "BaseBedrockClient": "aws.bedrock",
-    "BaseMantleClient": "aws.bedrock",
-    "BaseVertexClient": "gcp.vertex_ai",
-}
-_PROVIDER_BY_HOST = {
-    "api.deepseek.com": "deepseek",
-    "api.moonshot.ai": "moonshot_ai",
-    "api.moonshot.cn": "moonshot_ai",
-    "api.x.ai": "x_ai",
-    "ollama.com": "ollama",
-}
+_CLASSES = {"BaseBedrockClient": BEDROCK, "BaseMantleClient": BEDROCK, "BaseVertexClient": VERTEX}
 
 
 class AnthropicHooks(ClientHooks):
@@ -45,12 +35,7 @@ class AnthropicHooks(ClientHooks):
     }
 
     def provider(self, client: Any, host: str) -> str:
-        for base in type(client).__mro__:
-            if base.__name__ in _PROVIDER_BY_CLASS:
-                return _PROVIDER_BY_CLASS[base.__name__]
-        if host.startswith("bedrock-") and host.endswith((".amazonaws.com", ".api.aws")):
-            return "aws.bedrock"
-        return _PROVIDER_BY_HOST.get(host, "anthropic")
+        return by_class(client, _CLASSES) or by_host(host) or "anthropic"
 
     def client_attributes(self, client: Any) -> Attributes:
         conversation = _native.conversation_id(client)

@@ -1,14 +1,15 @@
 """Who serves a client's requests."""
 
-import re
 from typing import Any
 
-OPENAI, AZURE, BEDROCK, VERTEX = "openai", "azure.ai.openai", "aws.bedrock", "gcp.vertex_ai"
-MISTRAL = "mistral"
+from genaitrace.hooks.vendors import BEDROCK, VERTEX, by_class, by_domain, by_host
+
+OPENAI, AZURE, MISTRAL = "openai", "azure.ai.openai", "mistral"
 
 _RUNTIMES = {"bedrock": BEDROCK, "vertex": VERTEX}
 _CLASSES = {"BaseAzureClient": AZURE, "BedrockOpenAI": BEDROCK, "AsyncBedrockOpenAI": BEDROCK}
-_DOMAINS = {
+# Azure hosts other makers' APIs under these names too, so they tell the provider only to this SDK.
+_AZURE_DOMAINS = {
     "openai.azure.com": AZURE,
     "openai.azure.us": AZURE,
     "openai.azure.cn": AZURE,
@@ -17,32 +18,7 @@ _DOMAINS = {
     "services.ai.azure.com": AZURE,
     "models.ai.azure.com": "azure.ai.inference",
     "inference.ai.azure.com": "azure.ai.inference",
-    "generativelanguage.googleapis.com": "gcp.gemini",
-    "anthropic.com": "anthropic",
-    "cohere.ai": "cohere",
-    "cohere.com": "cohere",
-    "deepseek.com": "deepseek",
-    "groq.com": "groq",
-    "ml.cloud.ibm.com": "ibm.watsonx.ai",
-    "mistral.ai": MISTRAL,
-    "moonshot.ai": "moonshot_ai",
-    "moonshot.cn": "moonshot_ai",
-    "ollama.com": "ollama",
-    "perplexity.ai": "perplexity",
-    "x.ai": "x_ai",
 }
-# These put a region inside a name that they share with other services.
-_REGIONAL = {
-    re.compile(r"(.+\.)?bedrock-(runtime|mantle)(-fips)?\.[\w-]+\.(vpce\.)?(amazonaws\.com(\.cn)?|api\.aws)"): BEDROCK,
-    re.compile(r"([\w-]+-)?aiplatform\.(\w+\.rep\.)?googleapis\.com"): VERTEX,
-}
-
-
-def _by_host(host: str) -> str | None:
-    dotted = "." + host
-    by_domain = (name for domain, name in _DOMAINS.items() if dotted.endswith("." + domain))
-    by_pattern = (name for pattern, name in _REGIONAL.items() if pattern.fullmatch(host))
-    return next(by_domain, None) or next(by_pattern, None)
 
 
 def provider_of(client: Any, host: str) -> str:
@@ -50,5 +26,4 @@ def provider_of(client: Any, host: str) -> str:
     # `OpenAI(provider=...)` shows only in this private attribute, since its base URL may be a proxy's.
     if name := _RUNTIMES.get(getattr(getattr(client, "_provider_runtime", None), "name", "")):
         return name
-    by_class = (_CLASSES[kind.__name__] for kind in type(client).__mro__ if kind.__name__ in _CLASSES)
-    return next(by_class, None) or _by_host(host.rstrip(".")) or OPENAI
+    return by_class(client, _CLASSES) or by_domain(host, _AZURE_DOMAINS) or by_host(host) or OPENAI
