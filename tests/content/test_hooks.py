@@ -29,7 +29,7 @@ def folder(genai, tmp_path, monkeypatch):
     monkeypatch.setattr(background, "_backlog", background._Backlog())
     genaitrace.configure(content_hook="upload", upload_base_path=tmp_path / "my content")
     yield tmp_path / "my content"
-    assert background.flush()
+    assert genaitrace.flush_uploads()
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def stalled(folder, monkeypatch):
 
 
 def stored(uri):
-    assert background.flush()
+    assert genaitrace.flush_uploads()
     return Path(url2pathname(urlsplit(uri).path))
 
 
@@ -84,7 +84,7 @@ def test_any_fsspec_url_can_be_the_store(genai, folder):
 
     chat(say("Hello"))
 
-    assert background.flush()
+    assert genaitrace.flush_uploads()
     with fsspec.open(genai.span().attributes[INPUT_REF]) as file:
         assert json.load(file) == [say("Hello")]
 
@@ -108,7 +108,7 @@ def test_stored_content_is_redacted_but_not_cut_to_the_spans_limit(genai, folder
 def test_an_unsampled_call_is_uploaded_too(folder):
     genaitrace.configure(tracer_provider=TracerProvider(sampler=ALWAYS_OFF))
     chat(say("Hello"))
-    assert background.flush()
+    assert genaitrace.flush_uploads()
     assert len(list(folder.iterdir())) == 1
 
 
@@ -118,7 +118,7 @@ def test_nothing_is_stored_after_an_opt_out_or_where_no_span_could_refer_to_it(g
     chat(reply=[say("Hello")], kind=kinds.FETCH_RESPONSE)
     genaitrace.tool(lambda: "Hello")()
 
-    assert background.flush()
+    assert genaitrace.flush_uploads()
     assert not folder.exists()
     assert "_ref" not in everything(genai)
 
@@ -145,7 +145,7 @@ def test_a_failing_store_is_reported_without_its_words_and_is_not_traced(genai, 
     monkeypatch.setattr(upload.Uploader, "_store", refuse)
     chat(say("Private"))
 
-    assert background.flush()
+    assert genaitrace.flush_uploads()
     assert seen == [(True, "genaitrace-upload")]
     assert "PermissionError" in caplog.text
     assert "Private" not in caplog.text
@@ -154,7 +154,7 @@ def test_a_failing_store_is_reported_without_its_words_and_is_not_traced(genai, 
 def test_a_write_that_fails_leaves_no_file(folder, monkeypatch):
     monkeypatch.setattr(Path, "replace", lambda *_: os.close(-1))
     chat(say("Hello"))
-    assert background.flush()
+    assert genaitrace.flush_uploads()
     assert list(folder.iterdir()) == []
 
 

@@ -7,7 +7,6 @@ from contextlib import nullcontext
 import pytest
 
 import genaitrace
-from genaitrace.content import background
 from tests.content.recorded import everything, on_events, on_spans, otlp_size
 from tests.content.scenarios import Story, anthropic, application, bedrock, google_genai, mcp, openai
 
@@ -39,7 +38,7 @@ def play(genai, caplog, scenario, story, folder):
     with pytest.raises(Exception) if story.fails else nullcontext():
         scenario(story)
     assert genai.spans
-    assert background.flush()
+    assert genaitrace.flush_uploads()
     ours = [record for record in caplog.records if record.name.startswith(("genaitrace", "opentelemetry"))]
     texts = {
         "spans": on_spans(genai),

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import typing
+import warnings
 
 import pytest
 from opentelemetry import trace
@@ -253,3 +254,37 @@ async def main() -> None:
     check = subprocess.run([sys.executable, "-m", "mypy", "--strict", "app.py"], cwd=tmp_path, capture_output=True)
 
     assert check.returncode == 0, check.stdout.decode()
+
+
+def test_a_coroutine_that_a_plain_function_returns_is_part_of_its_span(genai):
+    genaitrace.configure(capture="SPAN_ONLY")
+    tool = genaitrace.tool(lambda city: coroutine(city), name="find")
+
+    assert asyncio.run(tool("Oslo")) == ["Oslo"]
+
+    assert parent_name(genai, "chat") == "execute_tool find"
+    assert genai.content("gen_ai.tool.call.result", "execute_tool") == ["Oslo"]
+
+
+def test_such_a_coroutine_warns_as_it_would_untraced_when_nobody_awaits_it(genai):
+    tool = genaitrace.tool(lambda city: coroutine(city), name="find")
+
+    with warnings.catch_warnings(record=True, action="always") as warned:
+        tool("Oslo").close()
+        tool("Bergen")
+
+    assert [str(each.message) for each in warned] == ["coroutine 'coroutine' was never awaited"]
+    assert len(genai.spans) == 2
+
+
+def test_retrieval_decorates_bare(genai):
+    assert genaitrace.retrieval(function)("Oslo") == ["Oslo"]
+    assert parent_name(genai, "chat") == "retrieval"
+
+
+@pytest.mark.parametrize(("code", "error_type"), [(None, None), (0, None), (2, "SystemExit")])
+def test_a_clean_exit_from_inside_an_agent_is_no_failure(genai, code, error_type):
+    with pytest.raises(SystemExit), genaitrace.agent("main"):
+        sys.exit(code)
+
+    assert genai.span().attributes.get("error.type") == error_type

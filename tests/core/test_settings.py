@@ -83,6 +83,7 @@ async def not_sync(text):
         ({"content_hook": "upload"}, "needs upload_base_path"),
         ({"content_hook": "upload", "upload_base_path": "nowhere://bucket"}, "fsspec"),
         ({"upload_format": "xml"}, "json, jsonl"),
+        ({"tracer_provider": "otlp"}, "OpenTelemetry tracer provider"),
     ],
 )
 def test_a_bad_value_in_code_raises_and_changes_nothing(options, advice):

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from genaitrace.setup import configure, instrument, uninstrument
+from genaitrace.setup import configure, flush_uploads, instrument, uninstrument
 from genaitrace.version import __version__
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ __all__ = [
     "create_agent",
     "embeddings",
     "evaluation",
+    "flush_uploads",
     "in_current_context",
     "inference",
     "instrument",

@@ -47,5 +47,10 @@ def inside_tool(context: Context, scope: Scope, tool: "Operation") -> Context:
     return Context({**context, _KEY: Scope._make((*scope[:-1], tool))})
 
 
+def opted_out(context: Context) -> bool:
+    """Whether a block has ruled out content, whatever the settings are."""
+    return scope_of(context).capture == "NO_CONTENT" or suppressed(context)
+
+
 def suppressed(context: Context) -> bool:
     return bool(context.get(SUPPRESSION_KEYS[0]) or context.get(SUPPRESSION_KEYS[1]))

@@ -4,9 +4,11 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from genaitrace.guard import warn_once
+from genaitrace.pricing import parse_prices
 
 if TYPE_CHECKING:
     from genaitrace.content.hooks import Runner
@@ -84,12 +86,6 @@ def _path(value: object) -> str:
     return path
 
 
-def _prices(value: object) -> object:
-    from genaitrace.pricing import parse_prices
-
-    return parse_prices(value)
-
-
 def _hosts(value: object) -> dict[str, str]:
     if isinstance(value, str):
         value = dict(pair.partition("=")[::2] for pair in value.split(",") if pair.strip())
@@ -115,7 +111,7 @@ _PARSERS: dict[str, Parser] = {
     "chunk_timing": _flag,
     "stream_usage": _flag,
     "cost": _flag,
-    "prices": _prices,
+    "prices": parse_prices,
     "provider_names": _hosts,
     "redact": _function,
     "content_hook": _hook,
@@ -189,8 +185,6 @@ def _from_environment() -> Iterator[tuple[str, Any]]:
 
 
 def _ready_cost(chosen: Settings) -> bool:
-    from importlib.util import find_spec
-
     if find_spec("genai_prices") is None:
         raise ValueError("it needs the genai-prices library, which comes with genaitrace[cost]")
     return True

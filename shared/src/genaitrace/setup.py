@@ -1,12 +1,13 @@
 """Turning tracing on and off, and settings in code."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
-from genaitrace import guard, settings
+from genaitrace import guard, pricing, settings
 from genaitrace.telemetry import DEFAULT, PROVIDER_KEYWORDS
 
 if TYPE_CHECKING:
@@ -49,7 +50,11 @@ def configure(**options: Unpack[Options]) -> None:
     """
     changes: dict[str, Any] = dict(options)
     providers = {keyword: changes.pop(keyword) for keyword in PROVIDER_KEYWORDS if keyword in changes}
-    settings.update(**changes)
+    for keyword, provider in providers.items():
+        if provider is not None and not hasattr(provider, f"get_{keyword.removesuffix('_provider')}"):
+            raise ValueError(f"{keyword} must be an OpenTelemetry {keyword.replace('_', ' ')}, not {provider!r}")
+    if settings.update(**changes).cost and "cost" in changes:
+        pricing.preload()
     if providers:
         DEFAULT.use(DEFAULT.providers | providers)
 
@@ -69,6 +74,16 @@ def uninstrument() -> None:
     """Stop tracing the SDKs, for clients that already exist too."""
     for instrumentor in _enabled():
         instrumentor.uninstrument()
+
+
+def flush_uploads(timeout: float = 10.0) -> bool:
+    """Wait until the upload hook has tried all that it has queued. `False` if `timeout` seconds were not enough.
+
+    This happens at exit anyway. Call it before the process is frozen or killed, as in a serverless function.
+    """
+    # Nothing is queued unless the hook has loaded this module, and Python refuses to load it during exit.
+    background = sys.modules.get("genaitrace.content.background")
+    return background is None or bool(background.flush(timeout))
 
 
 @contextmanager

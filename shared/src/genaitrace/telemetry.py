@@ -37,9 +37,10 @@ class Telemetry:
         self.use(providers)
 
     def use(self, providers: Mapping[str, Any]) -> None:
-        vars(self).clear()
         self.providers = {keyword: provider for keyword, provider in providers.items() if provider is not None}
         self._has_sdk = bool(self.providers)
+        for made_from_them in ("tracer", "instruments", "logger"):
+            vars(self).pop(made_from_them, None)
 
     @cached_property
     def tracer(self) -> trace.Tracer:

@@ -9,12 +9,11 @@ from opentelemetry.context import Context
 from genaitrace import names
 from genaitrace.api.blocks import bare_or_called
 from genaitrace.api.described import Described, Input, Instructions, Output, Served, ToolDefinitions, name_of
-from genaitrace.api.models import Generating, fill_call, start_call
+from genaitrace.api.models import Generating, start_call
 from genaitrace.api.wrappers import Function
 from genaitrace.operations import kinds
 from genaitrace.operations.agents import AgentRun
 from genaitrace.operations.arguments import Invocation
-from genaitrace.operations.calls import Call
 from genaitrace.operations.lifecycle import Operation
 from genaitrace.records import Attributes
 from genaitrace.telemetry import DEFAULT
@@ -40,12 +39,6 @@ class Agent(Generating):
         if names.PROVIDER_NAME in attributes:
             return start_call(context, kinds.HOSTED_AGENT, attributes)
         return AgentRun(DEFAULT, context, kinds.AGENT, attributes)
-
-    def _fill(self, operation: Operation) -> None:
-        if isinstance(operation, Call):
-            fill_call(operation, self._attributes())
-        else:
-            Described._fill(self, operation)
 
     def _for_function(self, function: Function) -> "Agent":
         return replace(self, name=self.name or name_of(function))

@@ -10,7 +10,7 @@ from opentelemetry.context import Context, get_current
 
 from genaitrace.api.visits import Stay, Visit
 from genaitrace.api.wrappers import Function, visiting
-from genaitrace.guard import guard, report
+from genaitrace.guard import report
 from genaitrace.operations.arguments import Invocation, Signature
 
 F = TypeVar("F", bound=Function)
@@ -49,11 +49,16 @@ class Block:
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         # One block object may be open in several threads or tasks at once.
         entries = self._open[::-1]
-        stay, visit = entry = next((entry for entry in entries if entry[0].is_current()), entries[0])
+        entry = entries[0]
+        if len(entries) > 1:
+            entry = next((each for each in entries if each[0].is_current()), entry)
         self._open.remove(entry)
+        stay, visit = entry
         stay.leave(closing=kind is GeneratorExit)
-        with guard:
+        try:
             self._conclude(visit)
+        except Exception as fault:
+            report(fault)
         visit.end(error)
 
     async def __aenter__(self) -> Self:

@@ -81,12 +81,15 @@ class Described(Block):
         if (operation := visit.operation) is not None:
             self._fill(operation)
             if self.error_type is not None:
-                operation.record.error_type = values.read(values.text, self.error_type, names.ERROR_TYPE)
+                operation.record.error_type = values.read(values.error_type, self.error_type, names.ERROR_TYPE)
             if operation.content is not None:
                 self._offer_content(operation, self._offered)
 
     def _fill(self, operation: Operation) -> None:
-        operation.record.attributes.update(self._attributes())
+        at_start = operation.attributes
+        for key, value in self._attributes().items():
+            if value != at_start.get(key):
+                operation.record.attributes[key] = value
 
     def _attributes(self) -> Attributes:
         attributes = {}

@@ -51,7 +51,7 @@ def evaluation(
             (names.EVALUATION_SCORE_VALUE, values.number, score),
             (names.EVALUATION_SCORE_LABEL, values.text, label),
             (names.RESPONSE_ID, values.text, response_id),
-            (names.ERROR_TYPE, class_name if isinstance(error, BaseException) else values.text, error),
+            (names.ERROR_TYPE, class_name if isinstance(error, BaseException) else values.error_type, error),
         ):
             if (read := values.read(reader, value, key)) is not None:
                 attributes[key] = read

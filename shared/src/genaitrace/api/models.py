@@ -35,11 +35,11 @@ _OF_REPLY = {
 def start_call(context: Context, kind: kinds.Kind, attributes: Attributes) -> Call:
     outcome = {key: attributes.pop(key) for key in _OF_REPLY if key in attributes}
     call = Call(DEFAULT, context, kind, attributes, Mapper())
-    fill_call(call, outcome)
+    _fill_call(call, outcome)
     return call
 
 
-def fill_call(call: Call, attributes: Attributes) -> None:
+def _fill_call(call: Call, attributes: Attributes) -> None:
     for key, value in attributes.items():
         if key in _OF_REPLY:
             setattr(call.record, _OF_REPLY[key], value)
@@ -62,7 +62,18 @@ def _choice_count(value: object) -> int | None:
 
 
 @dataclass(slots=True, eq=False, repr=False, kw_only=True)
-class Generating(Served):
+class Metered(Served):
+    """A block whose token counts, if it is a call, go into metrics, totals and cost."""
+
+    def _fill(self, operation: Operation) -> None:
+        if isinstance(operation, Call):
+            _fill_call(operation, self._attributes())
+        else:
+            Served._fill(self, operation)
+
+
+@dataclass(slots=True, eq=False, repr=False, kw_only=True)
+class Generating(Metered):
     """The fields that a model call and an agent share."""
 
     conversation_id: Annotated[str | None, names.CONVERSATION_ID] = None
@@ -116,14 +127,13 @@ class Inference(Generating):
         return start_call(context, kind, attributes)
 
     def _fill(self, operation: Operation) -> None:
-        assert isinstance(operation, Call)
-        fill_call(operation, self._attributes())
-        if operation.turn is not None and self.output is not None:
+        Metered._fill(self, operation)
+        if isinstance(operation, Call) and operation.turn is not None and self.output is not None:
             operation.turn.note(_with_tool_calls(self.output))
 
 
 @dataclass(slots=True, eq=False, repr=False)
-class Embeddings(Served):
+class Embeddings(Metered):
     """An `embeddings` span, with its metrics and cost."""
 
     provider: Annotated[str | None, names.PROVIDER_NAME]
@@ -136,10 +146,6 @@ class Embeddings(Served):
 
     def _start(self, context: Context, attributes: Attributes, invocation: Invocation | None) -> Operation:
         return start_call(context, kinds.EMBEDDINGS, attributes)
-
-    def _fill(self, operation: Operation) -> None:
-        assert isinstance(operation, Call)
-        fill_call(operation, self._attributes())
 
 
 def span_kind(in_process: bool) -> SpanKind:

@@ -9,9 +9,10 @@ from genaitrace import names, settings
 from genaitrace.api import values
 from genaitrace.api.blocks import Block, F
 from genaitrace.api.visits import Visit
+from genaitrace.content import opt_outs
 from genaitrace.operations.arguments import Invocation
 from genaitrace.operations.encodable import encodable
-from genaitrace.scope import SUPPRESSION_KEYS, narrowed, scope_of
+from genaitrace.scope import SUPPRESSION_KEYS, narrowed, opted_out, scope_of
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -19,7 +20,18 @@ class _Scoping(Block):
     _change: Callable[[Context], Context]
 
     def _begin(self, context: Context, invocation: Invocation | None) -> Visit:
-        return Visit(self._change(context))
+        if not opted_out(inside := self._change(context)):
+            return Visit(inside)
+        opt_outs.entered(context)
+        return _OptedOut(inside)
+
+
+class _OptedOut(Visit):
+    __slots__ = ()
+
+    def end(self, error: BaseException | None = None, result: object = None) -> None:
+        if error is not None and not isinstance(error, GeneratorExit):
+            opt_outs.failed(error)
 
 
 def suppress() -> Block:

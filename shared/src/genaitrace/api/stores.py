@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from opentelemetry.context import Context
 
 from genaitrace import names
+from genaitrace.api.blocks import bare_or_called
 from genaitrace.api.described import AsContent, Served, one_of
 from genaitrace.api.models import span_kind
 from genaitrace.operations import kinds
@@ -71,5 +72,5 @@ class Memory(Served):
         return attributes
 
 
-retrieval = Retrieval
+retrieval = bare_or_called(Retrieval)
 memory = Memory

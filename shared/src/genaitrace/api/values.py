@@ -6,6 +6,7 @@ from enum import Enum
 from numbers import Integral, Real
 from typing import Any
 
+from genaitrace.formats import wire
 from genaitrace.guard import warn_once
 
 _MOST = 2**53  # So that sums of counts still fit an attribute.
@@ -18,7 +19,12 @@ def _plain(value: Any) -> Any:
 
 
 def text(value: object) -> str | None:
-    return str.__str__(str(_plain(value))) or None
+    return (value if type(value) is str else str.__str__(str(_plain(value)))) or None
+
+
+def error_type(value: object) -> str | None:
+    """It is recorded in every mode and on metrics, so an error's message must not pass for one."""
+    return (name := text(value)) and (wire.code(name) or "_OTHER")
 
 
 def texts(value: Any) -> list[str]:

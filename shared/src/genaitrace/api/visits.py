@@ -6,10 +6,10 @@ from time import time_ns
 from types import TracebackType
 from weakref import WeakValueDictionary
 
-from opentelemetry.context import Context, attach, create_key, detach, get_current, set_value
+from opentelemetry.context import Context, attach, create_key, detach, get_current
 
 from genaitrace.operations.lifecycle import Operation
-from genaitrace.scope import narrowed, scope_of
+from genaitrace.scope import narrowed, opted_out
 
 _OPEN_BLOCKS = create_key("genaitrace-blocks")
 
@@ -46,7 +46,7 @@ class Visit:
         if isinstance(error, GeneratorExit):
             operation.active_at = time_ns()
             operation.drop()
-        elif error is None:
+        elif error is None or (isinstance(error, SystemExit) and not error.code):
             operation.returned(result)
         else:
             operation.end(error)
@@ -69,7 +69,7 @@ class Stay:
     def __init__(self, context: Context) -> None:
         self._outer = get_current()
         self._mark = _Mark()
-        self._context = set_value(_OPEN_BLOCKS, (*_open_blocks(self._outer), self._mark), context)
+        self._context = Context({**context, _OPEN_BLOCKS: (*_open_blocks(self._outer), self._mark)})
         self._token = attach(self._context)
 
     def is_current(self) -> bool:
@@ -87,7 +87,7 @@ class Stay:
     def _revoke(self) -> None:
         """The task that entered the block is out of reach and still holds its context, so empty that in place."""
         outer = self._outer
-        if scope_of(self._context).capture == "NO_CONTENT":
+        if opted_out(self._context):
             outer = narrowed(outer, capture="NO_CONTENT")  # Tasks that the block started share it, and keep an opt-out.
         for context in (self._context, *self._mark.heirs.values()):
             dict.update(context, outer)

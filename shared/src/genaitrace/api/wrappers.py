@@ -1,8 +1,10 @@
 """Wraps a callable in one of the same kind, so that each call is a visit."""
 
 import inspect
-from collections.abc import AsyncGenerator, Callable, Generator
+import weakref
+from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
 from functools import wraps
+from types import CoroutineType
 from typing import Any
 
 from genaitrace.api.visits import Visit
@@ -34,10 +36,27 @@ def _plain(function: Function, begin: Begin) -> Function:
         except BaseException as error:
             visit.end(error)
             raise
+        if type(result) is CoroutineType:
+            return _continued(visit, result)
         visit.end(None, result)
         return result
 
     return traced
+
+
+def _continued(visit: Visit, pending: "CoroutineType[Any, Any, Any]") -> Coroutine[Any, Any, Any]:
+    """Carry the visit into the coroutine that a plain function returned, as a decorator over an async one does."""
+
+    def resume() -> Coroutine[Any, Any, Any]:
+        unstarted.detach()
+        return pending
+
+    rest: CoroutineType[Any, Any, Any] = _coroutine(resume, lambda args, kwargs: visit)()
+    # If nobody awaits it, Python warns once and by the name that the application knows.
+    rest.__name__, rest.__qualname__ = pending.__name__, pending.__qualname__
+    unstarted = weakref.finalize(rest, pending.close)
+    _watch(visit, rest).pause()
+    return rest
 
 
 def _coroutine(function: Function, begin: Begin) -> Function:
@@ -58,7 +77,7 @@ def _coroutine(function: Function, begin: Begin) -> Function:
 def _generator(function: Function, begin: Begin) -> Function:
     def traced(*args: Any, **kwargs: Any) -> Generator[Any, Any, Any]:
         steps = function(*args, **kwargs)
-        visit = _begin_stepping(begin(args, kwargs), steps)
+        visit = _watch(begin(args, kwargs), steps)
         resume, value = steps.send, None
         try:
             while True:
@@ -88,7 +107,7 @@ def _generator(function: Function, begin: Begin) -> Function:
 def _async_generator(function: Function, begin: Begin) -> Function:
     async def traced(*args: Any, **kwargs: Any) -> AsyncGenerator[Any, Any]:
         steps = function(*args, **kwargs)
-        visit = _begin_stepping(begin(args, kwargs), steps)
+        visit = _watch(begin(args, kwargs), steps)
         step = first_step(steps)
         try:
             while True:
@@ -114,9 +133,9 @@ def _async_generator(function: Function, begin: Begin) -> Function:
     return traced
 
 
-def _begin_stepping(visit: Visit, steps: object) -> Visit:
+def _watch(visit: Visit, steps: object) -> Visit:
     if visit.operation is not None:
-        visit.operation.drop_with(steps)  # For a generator that is still paused when the process exits.
+        visit.operation.drop_with(steps)  # For one that never starts, or is still paused when the process exits.
     return visit
 
 

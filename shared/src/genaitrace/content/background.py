@@ -102,7 +102,7 @@ def submit(job: Job, size: int, most_jobs: int) -> bool:
     return _backlog.submit(job, size, most_jobs)
 
 
-def flush(timeout: float = SECONDS_AT_EXIT) -> bool:
+def flush(timeout: float) -> bool:
     """Wait until every queued upload has been tried. Returns `False` if `timeout` seconds were not enough."""
     deadline = time.monotonic() + timeout
     while _backlog.sizes and time.monotonic() < deadline:

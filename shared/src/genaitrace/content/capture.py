@@ -7,6 +7,7 @@ import orjson
 from genaitrace import names
 from genaitrace.content import credentials, errors, snapshots, values
 from genaitrace.content.marks import room_for
+from genaitrace.content.opt_outs import Enclosure
 from genaitrace.content.truncation import cut_text
 from genaitrace.guard import guard
 from genaitrace.records import Attributes
@@ -37,6 +38,7 @@ class Content:
         "_snapshots",
         "_span_limit",
         "_telemetry",
+        "enclosure",
         "request",
     )
 
@@ -56,6 +58,7 @@ class Content:
         self._settings = settings = operation.settings
         self._span_limit = _lower(settings, values.span_limit(operation.span, settings.span_attribute_limit))
         self._snapshots: dict[str, bytes] = {}
+        self.enclosure = Enclosure()
         self.request: object = None
         """The HTTP request, with `url` and `headers`. A failure that raises nothing may quote its credentials."""
 
@@ -130,7 +133,7 @@ class Content:
     def _error_text(self, error: BaseException | None, message: str | None) -> ErrorText:
         telemetry, settings, event = self._telemetry, self._settings, self._exception_event
         on_event = self._errors_on_events and event and telemetry.wants_event(event, Severity.WARN, self._context)
-        if not (on_event or self._errors_on_span):
+        if not ((on_event or self._errors_on_span) and self.enclosure.may_quote(error)):
             return ErrorText(None, {})
         limit, attributes = settings.max_content_length, {}
         sent = credentials.sent_with(error, self.request)

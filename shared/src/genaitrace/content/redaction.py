@@ -25,28 +25,34 @@ class _Redaction:
         self._known = {"": "", MARK: MARK}
 
     def apply(self, value: Any, shape: Shape) -> Any:
-        if isinstance(value, str):
-            return value if value in shape.words else self._text(value)
-        inner = shape if shape.kind == "schema" else FREE
+        if type(value) is dict:
+            return self._record(value, shape)
         if type(value) is list:
-            return [self.apply(item, shape.item or inner) for item in value]
-        if type(value) is not dict:
-            return value
+            inner = shape if shape.kind == "schema" else shape.item or FREE
+            return [self.apply(item, inner) for item in value]
+        return self._text(value) if isinstance(value, str) and value not in shape.words else value
+
+    def _record(self, record: dict[str, Any], shape: Shape) -> dict[str, Any]:
+        named, other = shape.fields, shape if shape.kind == "schema" else FREE
         fields: dict[str, Any] = {}
-        for name, item in value.items():
-            key = name if name in shape.fields else self.apply(name, inner)
-            if key in fields or (key != name and key in shape.fields):
+        for name, item in record.items():
+            key = name if name in named or name in other.words else self._text(name)
+            if key in fields or (key != name and key in named):
                 key = f"{key} ({len(fields) + 1})"
-            fields[key] = self.apply(item, shape.fields.get(name, inner))
+            inner = named.get(name, other)
+            if type(item) is str:  # Most fields are, and are spared a call.
+                fields[key] = item if item in inner.words else self._text(item)
+            else:
+                fields[key] = self.apply(item, inner)
         if shape.kind == "schema" and type(fields.get("required")) is list:
             fields["required"] = list(dict.fromkeys(map(str, fields["required"])))  # JSON Schema allows no repeats.
         return fields
 
     def _text(self, text: str) -> str:
-        if text not in self._known:
+        if (known := self._known.get(text)) is None:
             clipped = type(text) is Clipped
             result = self._redact(text.removesuffix(MARK) if clipped else text)
             if not isinstance(result, str):
                 raise TypeError
-            self._known[text] = mended(result[:-LONGEST_SECRET] + MARK if clipped else result)
-        return self._known[text]
+            known = self._known[text] = mended(result[:-LONGEST_SECRET] + MARK if clipped else result)
+        return known

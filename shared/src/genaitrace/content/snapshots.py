@@ -7,8 +7,9 @@ import orjson
 
 from genaitrace import names
 from genaitrace.content import media
+from genaitrace.content.marks import room_for
 from genaitrace.content.redaction import redacted
-from genaitrace.content.shapes import FREE, SHAPES, TEXT, conformed
+from genaitrace.content.shapes import FREE, SHAPES, TEXT, Shape, conformed
 from genaitrace.content.truncation import fitted, shortened
 from genaitrace.content.walk import Walk
 from genaitrace.jsontext import value_or_text
@@ -25,14 +26,17 @@ _LONGEST_JSON_TEXT = 64 * 1024 * 1024
 
 def of_mapped(key: str, value: object, limit: int, redact: Redact) -> bytes | None:
     """The snapshot of a mapper's value, which already has its attribute's shape."""
-    if redact is None:
-        try:
-            whole = orjson.dumps(value, option=_ONLY_PLAIN_DATA)
-            data = whole if len(whole) <= limit else shortened(value, SHAPES.get(key, TEXT), limit)
+    shape = SHAPES.get(key, TEXT)
+    try:
+        whole = orjson.dumps(value, option=_ONLY_PLAIN_DATA)
+        if redact is None:
+            data = whole if len(whole) <= limit else shortened(value, shape, limit)
             if data is None or not media.suspected(data):
                 return data
-        except (TypeError, RecursionError):
-            pass
+        elif len(whole) <= room_for(limit) and not media.suspected(whole):
+            return _finished(orjson.loads(whole), shape, limit, redact)
+    except (TypeError, RecursionError):
+        pass
     return _walked(key, value, limit, redact, masks=False)
 
 
@@ -58,6 +62,10 @@ def of_changed(key: str, value: object, before: bytes | None) -> bytes | None:
 def _walked(key: str, value: Any, limit: int, redact: Redact, masks: bool) -> bytes | None:
     shape, walk = SHAPES.get(key, TEXT), Walk(limit, masks)
     value = conformed(walk.newest_first(value) if shape.newest_first else walk.copy(value), shape)
+    return _finished(value, shape, limit, redact)
+
+
+def _finished(value: Any, shape: Shape, limit: int, redact: Redact) -> bytes | None:
     if redact is not None:
         value = redacted(value, shape, redact)
     return None if value is None else fitted(orjson.dumps(value), shape, limit)

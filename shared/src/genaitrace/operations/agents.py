@@ -5,7 +5,7 @@ from typing import Any
 
 from opentelemetry.context import Context
 
-from genaitrace import names
+from genaitrace import names, pricing, settings
 from genaitrace.guard import report
 from genaitrace.operations import kinds
 from genaitrace.operations.arguments import Invocation
@@ -22,6 +22,8 @@ class AgentRun(Operation):
     __slots__ = ("_run",)
 
     def __init__(self, telemetry: Telemetry, context: Context, kind: kinds.Kind, attributes: Attributes) -> None:
+        if settings.current().cost:
+            pricing.preload()  # Before the clock starts, in a program whose model calls are all hand-made.
         super().__init__(telemetry, context, kind, attributes)
         self._run = Run(self.attributes.get(names.AGENT_NAME), self.scope.run, kind.operation == names.INVOKE_AGENT)
         conversation_id = self.attributes.get(names.CONVERSATION_ID)
@@ -29,7 +31,8 @@ class AgentRun(Operation):
 
     def _add_totals(self) -> None:
         totals = self._run.totals(self.settings.cost)
-        self.record.attributes = totals | self.record.attributes
+        for key in totals.keys() - self.attributes.keys():  # A count that the application gave stands.
+            self.record.attributes.setdefault(key, totals[key])
 
     STEPS = (_add_totals, *Operation.STEPS)
 

@@ -10,6 +10,7 @@ from opentelemetry.context import Context, attach, detach
 from opentelemetry.trace import INVALID_SPAN, Link, Span, StatusCode, set_span_in_context
 
 from genaitrace import names, settings
+from genaitrace.content import opt_outs
 from genaitrace.content.gate import open_gate
 from genaitrace.guard import guard, report
 from genaitrace.operations import abandoned
@@ -96,7 +97,8 @@ class Operation:
             self.span = telemetry.tracer.start_span(name, context, kind.span_kind, attributes, links, self.started_at)
             self.context = set_span_in_context(self.span, context)
             self.recording = self.span.is_recording()
-            self.content = open_gate(self)
+            if (content := open_gate(self)) is not None:
+                self.content, self.context = content, content.enclosure.around(self.context)
         except Exception as fault:
             report(fault)
 
@@ -182,6 +184,8 @@ class Operation:
         if names.ERROR_TYPE not in self.attributes:
             return
         error, content = self.error, self.content
+        if error is not None and self.scope.capture == "NO_CONTENT":
+            opt_outs.failed(error)
         text = content.error_text(error, self.record.error_message) if content else None
         self.span.set_status(StatusCode.ERROR, text.description if text else None)
         if self.kind.exception_event:
