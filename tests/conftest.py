@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from genaitrace_pytest.network import loopback_only
+from genaitrace_pytest._network import loopback_only
 from tests.kit import environment, modes, origins
 from tests.kit.recording import Source
 from tests.kit.server import Server

@@ -5,7 +5,7 @@ import json
 import struct
 from dataclasses import dataclass, field
 
-from genaitrace_pytest import eventstream
+from genaitrace_pytest import _eventstream as eventstream
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from botocore.eventstream import EventStreamBuffer
 from vcr import matchers
 from vcr.request import Request
 
-from genaitrace_pytest import eventstream
-from genaitrace_pytest.credentials import use_dummies
-from genaitrace_pytest.matching import after_scrubbing
-from genaitrace_pytest.network import loopback_only
-from genaitrace_pytest.scrubbing import scrub_response
-from genaitrace_pytest.secrets import Secrets
+from genaitrace_pytest import _eventstream as eventstream
+from genaitrace_pytest._credentials import use_dummies
+from genaitrace_pytest._matching import after_scrubbing
+from genaitrace_pytest._network import loopback_only
+from genaitrace_pytest._scrubbing import scrub_response
+from genaitrace_pytest._secrets import Secrets
 from tests.kit.replies import aws_chunk
 
 

@@ -81,7 +81,7 @@ def pytest_fixture_setup(
         return (yield)
     from vcr.cassette import Cassette  # type: ignore[import-untyped]
 
-    from genaitrace_pytest.cassettes import replay_only
+    from genaitrace_pytest._cassettes import replay_only
 
     request.config.stash[_EARLY_KEYS].undo()
     request.config.stash[_OPENING_SAFE_CASSETTE] = True
@@ -101,7 +101,7 @@ def pytest_fixture_setup(
 @pytest.hookimpl(optionalhook=True, trylast=True)
 def pytest_recording_configure(config: pytest.Config, vcr: Any) -> None:
     if config.stash.get(_OPENING_SAFE_CASSETTE, False):
-        from genaitrace_pytest.cassettes import make_safe
+        from genaitrace_pytest._cassettes import make_safe
 
         make_safe(vcr)
 
@@ -124,7 +124,7 @@ def _has_safe_cassette(item: pytest.Item) -> bool:
 
 def _fill_keys_early(config: pytest.Config, options: Any) -> None:
     """For clients made before the cassette is open: on import, or in a fixture of a wider scope."""
-    from genaitrace_pytest.credentials import fill_missing_keys
+    from genaitrace_pytest._credentials import fill_missing_keys
 
     if getattr(options, "record_mode", None) in (None, "none") and not getattr(options, "disable_recording", False):
         fill_missing_keys(config.stash[_EARLY_KEYS])
