@@ -134,6 +134,7 @@ def test_a_body_that_is_kept_unread_does_not_hold_its_span_open(genai, mode, inv
 
 @pytest.mark.parametrize("read_inside", ["agent", "workflow", None])
 def test_a_run_has_the_usage_of_a_body_whenever_it_is_read(genai, mode, invoke, read_inside):
+    pytest.importorskip("genai_prices", reason="Cost needs the extra of that name.")
     genaitrace.configure(cost=True, prices={"meta.llama3-8b-instruct-v1:0": {"input_mtok": 1e6, "output_mtok": 2e6}})
 
     with genaitrace.workflow("outer"):
