@@ -88,7 +88,7 @@ def test_a_response(genai, cassette, recorded, mode):
     assert outputs(genai) == answer(text(reply.output_text))
 
 
-@pytest.mark.skipif(openai.__version__ == "1.66.0", reason="This release leaves the response in an event a dict.")
+@pytest.mark.skipif(openai.__version__ == "1.66.0", reason="It misparses events with missing fields, traced or not.")
 def test_a_streamed_response(genai, cassette, recorded, mode):
     cassette.llama()
     stream = mode.call(recorded.responses.create(model=MODEL, input=QUESTION, max_output_tokens=16, stream=True))
