@@ -46,7 +46,7 @@ def respond(request, client, server, mode):
     return respond
 
 
-@pytest.mark.skipif(openai.__version__ == "1.66.0", reason="Its stream helper raises, traced or not.")
+@pytest.mark.skipif(openai.__version__ == "1.66.0", reason="It misparses events with missing fields, traced or not.")
 def test_parse_and_the_stream_helper_give_one_span_each(genai, client, server, mode):
     whole = response(said('{"name": "Oslo"}'))
     server.queue(whole, streamed(whole))
