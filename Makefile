@@ -33,8 +33,14 @@ bench: .venv/installed
 soak: .venv/installed
 	$(BIN)/python -m benchmarks.soak $(ARGS)
 
+# Keeps each pin that still fits. `make pins ARGS=--upgrade` moves to the newest releases.
+PIN = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate $(ARGS)
 pins: .venv/installed
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate requirements/dev.in -o requirements/dev.txt
+	$(PIN) requirements/dev.in -o requirements/dev.txt
+	$(PIN) requirements/oldest.in pyproject.toml --all-extras --resolution lowest-direct -o requirements/oldest.txt
+	for name in frameworks aioboto3-oldest aioboto3-newest; do \
+		$(PIN) requirements/$$name.in pyproject.toml --extra pytest -o requirements/$$name.txt || exit; \
+	done
 
 .venv/installed: requirements/dev.txt $(addsuffix /pyproject.toml,$(PACKAGES))
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
