@@ -1,0 +1,9 @@
+import pytest
+
+from tests.system.model import Model
+
+
+@pytest.fixture
+def model(server):
+    server.always(model := Model())
+    return model
