@@ -8,6 +8,7 @@ from opentelemetry.instrumentation.instrumentor import BaseInstrumentor
 
 from genaitrace import settings
 from genaitrace.hooks.patching import Hooks
+from genaitrace.hooks.rivals import warn_of_rivals
 from genaitrace.telemetry import DEFAULT, PROVIDER_KEYWORDS, Telemetry
 
 
@@ -28,8 +29,10 @@ class Instrumentor(BaseInstrumentor):
     def _instrument(self, **kwargs: Any) -> None:
         settings.update()
         providers = {keyword: kwargs[keyword] for keyword in PROVIDER_KEYWORDS if kwargs.get(keyword) is not None}
-        self.hooks = Hooks(Telemetry(**providers) if providers else DEFAULT)
+        telemetry = Telemetry(**providers) if providers else DEFAULT
+        self.hooks = Hooks(telemetry, on_first_call=lambda: warn_of_rivals(type(self), called=True))
         self.install(self.hooks)
+        warn_of_rivals(type(self), called=False)
 
     def _uninstrument(self, **kwargs: Any) -> None:
         self.hooks.remove()

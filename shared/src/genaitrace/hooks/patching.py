@@ -9,6 +9,7 @@ from typing import Any
 import wrapt
 
 from genaitrace.guard import guard, warn_once
+from genaitrace.hooks.signatures import fitted
 from genaitrace.telemetry import SILENCE, Telemetry
 
 Function = Callable[..., Any]
@@ -17,13 +18,16 @@ Function = Callable[..., Any]
 class Hooks:
     """The patches of one `instrument()`. A patch starts by asking `hooks.telemetry.listening(context)`."""
 
-    def __init__(self, telemetry: Telemetry) -> None:
-        self.telemetry = telemetry
+    def __init__(self, telemetry: Telemetry, on_first_call: Callable[[], None] = lambda: None) -> None:
+        self.removed = False
+        self._telemetry, self._on_first_call = telemetry, on_first_call
         self._patches: list[tuple[object, str, object, Function]] = []
 
-    @property
-    def removed(self) -> bool:
-        return self.telemetry is SILENCE
+    @functools.cached_property
+    def telemetry(self) -> Telemetry:
+        """A plain attribute once the first traced call has asked for it."""
+        self._on_first_call()
+        return self._telemetry
 
     def when_imported(self, module: str, install: Callable[[], object]) -> None:
         """Call `install` once the application has imported `module`, which may be now or never."""
@@ -45,29 +49,36 @@ class Hooks:
     ) -> bool:
         """Replace `module:function` or `module:Class.method` by `wrap(original)`.
 
-        If the SDK no longer has it, or has it with other `parameters`, log one line and return false.
+        If the SDK no longer has it, or has it with other `parameters` or with ones that the patch would misread, log
+        one line and return false. The patch names its parameters as the SDK does, `self` aside, and gives no defaults.
         Nothing is logged for an `optional` one, without which no telemetry is lost.
         The patch is a plain function, because a wrapt wrapper costs a microsecond on every call.
         """
         module, _, path = target.partition(":")
         holder, _, name = path.rpartition(".")
+
+        def give_up() -> None:
+            if not optional:
+                warn_once("This SDK version lacks %s as we know it, so what depends on it is not traced.", target)
+
         try:
             owner = pkgutil.resolve_name(f"{module}:{holder}")
             found, replaced = getattr(owner, name), vars(owner).get(name)
-            if parameters is not None and tuple(inspect.signature(found).parameters) != parameters:
-                raise AttributeError(name)
-        except (ImportError, AttributeError):
-            if not optional:
-                warn_once("This SDK version lacks %s as we know it, so what depends on it is not traced.", target)
+            is_known = parameters is None or tuple(inspect.signature(found).parameters) == parameters
+            patch = fitted(wrap(found), found, give_up) if is_known else None
+        except (ImportError, AttributeError, TypeError, ValueError):  # The last two: it is no function any more.
+            patch = None
+        if patch is None:
+            give_up()
             return False
-        patch = functools.wraps(found)(wrap(found))
+        patch = functools.wraps(found)(patch)
         setattr(owner, name, staticmethod(patch) if isinstance(replaced, staticmethod) else patch)
         self._patches.append((owner, name, replaced, vars(owner)[name]))
         return True
 
     def remove(self) -> None:
         """Undo the patches. One that another library has wrapped since stays where it is, and does nothing."""
-        self.telemetry = SILENCE
+        self.removed, self.telemetry = True, SILENCE
         while self._patches:
             owner, name, replaced, patch = self._patches.pop()
             if vars(owner).get(name) is patch:
