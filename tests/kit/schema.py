@@ -1,6 +1,7 @@
 """Checks captured content against the types that the core declares for it."""
 
 import json
+from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
 from genaitrace import names
@@ -24,6 +25,7 @@ _NEEDS = {
     "file": {"modality", "file_id"},
     "uri": {"modality", "uri"},
 }
+_fields = cache(get_type_hints)
 
 
 def check_content(source):
@@ -44,7 +46,7 @@ def check(value, shape, where="value"):
         for index, item in enumerate(value):
             check(item, get_args(shape)[0], f"{where}[{index}]")
     elif is_typeddict(shape):
-        fields = get_type_hints(shape)
+        fields = _fields(shape)
         required = shape.__required_keys__ | (_NEEDS.get(value.get("type"), set()) if shape is Part else set())
         assert required <= value.keys(), f"{where} lacks {sorted(required - value.keys())}"
         assert value.keys() <= fields.keys(), f"{where} has unknown keys {sorted(value.keys() - fields.keys())}"
