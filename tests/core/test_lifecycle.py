@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import weakref
+from importlib.util import find_spec
 
 import pytest
 from opentelemetry.metrics import NoOpMeterProvider
@@ -154,6 +155,28 @@ def test_importing_genaitrace_loads_neither_the_application_api_nor_prices():
     program = "import sys, genaitrace; print(*sys.modules, sep='\\n')"
 
     assert [name for name in run(program) if name.startswith(("genaitrace.api", "genai_prices"))] == []
+
+
+@pytest.mark.parametrize(
+    "occasion", ["genaitrace.configure(cost=True)", "import openai", "genaitrace.agent(lambda: None)()"]
+)
+def test_prices_are_loaded_before_the_first_call_but_not_by_every_process(occasion):
+    if not (find_spec("genai_prices") and find_spec("openai") and find_spec("genaitrace_openai")):
+        pytest.skip("Needs genai-prices, and an SDK to trace.")
+    program = f"""
+import os, sys, genaitrace
+from opentelemetry.sdk.trace import TracerProvider
+os.environ["GENAITRACE_COST"] = "true"
+genaitrace.instrument(tracer_provider=TracerProvider())
+print("genai_prices" in sys.modules)
+{occasion}
+print("genai_prices.data" in sys.modules)
+"""
+    assert run(program) == ["False", "True"]
+
+
+def test_uploads_can_be_flushed_at_exit_when_there_are_none():
+    assert run("import atexit, genaitrace; atexit.register(lambda: print(genaitrace.flush_uploads()))") == ["True"]
 
 
 def test_every_public_name_can_be_imported_and_no_other():

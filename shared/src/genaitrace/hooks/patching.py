@@ -8,6 +8,7 @@ from typing import Any
 
 import wrapt
 
+from genaitrace import pricing, settings
 from genaitrace.guard import guard, warn_once
 from genaitrace.hooks.signatures import fitted
 from genaitrace.telemetry import SILENCE, Telemetry
@@ -36,6 +37,8 @@ class Hooks:
             if not self.removed:
                 with guard:
                     install()
+                    if settings.current().cost:
+                        pricing.preload()
 
         wrapt.register_post_import_hook(imported, module)
 
