@@ -4,7 +4,7 @@ import pytest
 
 import genaitrace
 from tests.kit.replies import raw_reply
-from tests.openai.bodies import MODEL, response, said
+from tests.openai.bodies import MODEL, USAGE, called, response, said
 
 prices = pytest.importorskip("genai_prices")
 
@@ -47,3 +47,33 @@ def test_a_response_that_drew_an_image_has_no_cost_rather_than_too_low_a_one(gen
         mode.call(priced.responses.create(model=MODEL, input="Draw a fjord."))
 
     assert ["genaitrace.cost.usd" in span.attributes for span in genai.spans] == [True, False]
+
+
+@pytest.mark.parametrize(("long_lived", "has_cost"), [(0, True), (8, False)])
+def test_a_twelve_hour_cache_write_has_no_cost_rather_than_too_low_a_one(
+    genai, priced, server, mode, long_lived, has_cost
+):
+    lifetimes = {"ttl_12h_tokens": long_lived, "ttl_30m_tokens": 8 - long_lived}
+    usage = {**USAGE, "input_tokens_details": {"cache_write_tokens": 8, "cache_write_tokens_details": lifetimes}}
+    server.queue(response(called(), usage=usage))
+    mode.call(priced.responses.create(model=MODEL, input="Rain in Oslo?"))
+
+    assert ("genaitrace.cost.usd" in genai.span().attributes) is has_cost
+    assert genai.span().attributes["gen_ai.usage.cache_write.input_tokens"] == 8
+
+
+@pytest.mark.parametrize(
+    ("item", "hosted"),
+    [
+        ({"type": "code_interpreter_call", "code": "1 + 1"}, True),
+        ({"type": "shell_call", "environment": {"type": "container_reference"}}, True),
+        ({"type": "shell_call", "environment": {"type": "local"}}, False),
+    ],
+)
+def test_a_cost_that_leaves_out_a_container_says_so(genai, priced, server, mode, item, hosted):
+    server.queue(response(item, said("2")))
+    mode.call(priced.responses.create(model=MODEL, input="Add one and one."))
+
+    attributes = genai.span().attributes
+    assert attributes["genaitrace.cost.usd"] == list_price(MODEL, input_tokens=12, output_tokens=5)
+    assert attributes.get("genaitrace.cost.incomplete", False) is hosted

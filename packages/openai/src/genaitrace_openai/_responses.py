@@ -121,12 +121,16 @@ class ResponsesMapper(Flavoured):
     def _read_hosted_tools(self, tools: list[Json], usage: Json) -> None:
         # Opening a page or finding text in one is not billed as a search.
         billed = (item for item in tools if wire.obj(item.get("action")).get("type") in (None, "search"))
-        calls = Counter(wire.text(item.get("type")) for item in billed)
+        calls = Counter(wire.text(item.get("type")) for item in billed if not _items.awaits_client(item))
         searches = wire.positive(wire.obj(usage.get("web_search")).get("num_requests")) or calls["web_search_call"]
-        units = {"web_searches": searches, "storage_searches": calls["file_search_call"]}
+        units = {
+            "web_searches": searches,
+            "storage_searches": calls["file_search_call"],
+            "code_executions": calls["code_interpreter_call"] + calls["shell_call"],
+        }
         self.reply.billed_units = {unit: count for unit, count in units.items() if count} or self.reply.billed_units
         # A generated image is billed at the prices of an image model that the reply does not name.
-        self.reply.surcharged = bool(calls["image_generation_call"])
+        self.reply.surcharged |= bool(calls["image_generation_call"])
         if calls["compaction"]:
             self.reply.attributes[names.CONVERSATION_COMPACTED] = True
 

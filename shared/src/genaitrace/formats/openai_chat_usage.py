@@ -6,7 +6,7 @@ from genaitrace.formats.wire import Json
 from genaitrace.records import Reply
 
 _READ, _WRITE, _REASONING = names.CACHE_READ_TOKENS, names.CACHE_WRITE_TOKENS, names.REASONING_TOKENS
-_INPUT, _OUTPUT, _TOTAL, _SEARCHES = "input", "output", "total", "web_searches"
+_INPUT, _OUTPUT, _TOTAL, _SEARCHES, _LONG_WRITE = "input", "output", "total", "web_searches", "long_write"
 
 _Counts = dict[str, "str | _Counts"]
 
@@ -18,6 +18,7 @@ def _by_modality(attributes: dict[str, str]) -> _Counts:
 _INPUT_DETAILS: _Counts = {
     "cached_tokens": _READ,
     "cache_write_tokens": _WRITE,
+    "cache_write_tokens_details": {"ttl_12h_tokens": _LONG_WRITE},
     "cache_creation_tokens": _WRITE,  # LiteLLM
     "cache_creation_input_tokens": _WRITE,  # Alibaba
     "cached_tokens_details": _by_modality(names.MODAL_CACHE_READ_TOKENS),
@@ -97,4 +98,6 @@ def read_usage(usage: object, reply: Reply) -> None:
     if counts:
         if searches := counts.pop(_SEARCHES, 0):
             reply.billed_units = {_SEARCHES: searches}
+        if counts.pop(_LONG_WRITE, 0):
+            reply.surcharged = True  # The price list knows only the cheaper 30-minute writes.
         reply.attributes.update(counts)
