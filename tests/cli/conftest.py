@@ -28,4 +28,5 @@ def show(tmp_path, monkeypatch, capsys):
         return Outcome(main(), *capsys.readouterr())
 
     yield show
+    gc.unfreeze()
     gc.enable()

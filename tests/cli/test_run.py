@@ -148,6 +148,28 @@ def test_scripts_subprocesses_and_forks_are_traced(run, tmp_path):
     assert shown(result) == ["script", "fork"]
 
 
+def test_a_forked_worker_exports_before_it_ends(run, server):
+    server.always(raw_reply(b""))
+    program = "import multiprocessing; multiprocessing.get_context('fork').Process(target=work).start()"
+
+    result = run(program, env={"OTEL_EXPORTER_OTLP_ENDPOINT": server.url})
+
+    assert shown(result) == exported(server) == ["work"]
+
+
+def test_the_programs_settings_stay_its_own(run):
+    result = run("""
+        from opentelemetry.instrumentation import _semconv
+        os.environ["OTEL_SEMCONV_STABILITY_OPT_IN"] = "http"
+        stability = _semconv._OpenTelemetrySemanticConventionStability
+        stability._initialize()
+        mode = stability._get_opentelemetry_stability_opt_in_mode(_semconv._OpenTelemetryStabilitySignalType.HTTP)
+        print(mode.name, os.environ.get("GENAITRACE_COST"))
+    """)
+
+    assert result.stdout == "HTTP None\n"
+
+
 def test_an_existing_sitecustomize_still_runs(run, tmp_path):
     (tmp_path / "site").mkdir()
     (tmp_path / "site/sitecustomize.py").write_text("VALUE = 7")

@@ -33,7 +33,6 @@ FORMS = {
     "no line breaks": CLEAN.replace("\n", ""),
     "a BOM": CLEAN.encode("utf-8-sig"),
     "joined files with BOMs": "".join("\ufeff" + lines(document) for document in EXPORTS),
-    "UTF-16 from PowerShell": CLEAN.encode("utf-16"),
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "blank lines": "\n" + CLEAN.replace("\n", "\n  \n"),
     "other signals": lines(METRICS, {}, log(2, "app.started"), *EXPORTS),
@@ -113,8 +112,9 @@ def test_anything_else_is_an_error_with_the_file_and_line(show, fault):
         (CLEAN + '{"resourceSpans": oops}\n', "traces.jsonl:6: not valid JSON"),
         ('{\n "resourceSpans": [\n  oops\n ]\n}', "traces.jsonl:3: not valid JSON"),
         (gzip.compress(CLEAN.encode()), "traces.jsonl:1: not UTF-8 text"),
+        (CLEAN.encode("utf-16"), "traces.jsonl:1: not UTF-8 text; UTF-16"),
     ],
-    ids=["a whole last line", "one document", "gzip"],
+    ids=["a whole last line", "one document", "gzip", "UTF-16"],
 )
 def test_a_damaged_file_is_not_taken_for_a_cut_one(show, content, message):
     outcome = show(content)
@@ -185,6 +185,18 @@ def test_other_instrumentations_are_understood(show, dialect):
 
     assert total(outcome) == ["1", "12", "3"]
     assert "m-1" in outcome.out and "length" in outcome.out
+
+
+def test_thinking_that_openllmetry_leaves_out_of_geminis_output_is_counted(show):
+    attributes = operation("generate_content", (100, 6)) | {"gen_ai.usage.total_tokens": 110}
+
+    assert total(show(lines(export(span(1, "call", None, attributes))))) == ["1", "100", "10"]
+
+
+def test_an_errors_class_is_named_once(show):
+    failed = span(1, "call", None, {"error.type": "openai.APIError"}, status={"code": 2, "message": "APIError: down"})
+
+    assert "✗ APIError: down" in show(lines(export(failed))).out
 
 
 @pytest.mark.parametrize("code", [2, "STATUS_CODE_ERROR"])

@@ -91,6 +91,26 @@ def test_neighbours_with_one_response_id_count_once_if_two_libraries_made_them(s
     assert totals(spans).calls == calls
 
 
+@pytest.mark.parametrize(
+    ("attributes", "ms", "scope", "calls"),
+    [
+        ({}, (1, 99), "other", 3),
+        ({}, (1, 99), "app", 6),
+        ({}, (100, 200), "other", 6),
+        ({"gen_ai.usage.output_tokens": 6}, (1, 99), "other", 6),
+        ({"gen_ai.response.id": "another"}, (1, 99), "other", 6),
+    ],
+    ids=["twins", "one library", "later", "other tokens", "other response"],
+)
+def test_neighbours_without_a_response_id_pair_up_only_if_all_else_agrees(spans, attributes, ms, scope, calls):
+    root = spans.add("request")
+    for number in range(3):
+        spans.add("chat", operation("chat", (10, 5)) | {"gen_ai.response.id": f"r-{number}"}, root)
+        spans.add("messages.stream", operation("chat", (10, 5)) | attributes, root, ms, scope)
+
+    assert totals(spans).calls == calls
+
+
 def test_a_model_call_made_by_a_tool_inside_another_call_counts(spans):
     outer = spans.add("chat", operation("chat", (10, 5)))
     spans.add("chat", operation("chat", (10, 5)), spans.add("tool", operation("execute_tool"), outer))

@@ -1,6 +1,5 @@
 """Read a step's facts from its attributes: current and older conventions, OpenLLMetry and OpenInference."""
 
-import math
 from functools import lru_cache
 from typing import Any
 
@@ -19,12 +18,14 @@ _SPELLINGS = {
         "llm.token_count.completion",
         "llm.usage.completion_tokens",
     ),
+    "total": ("gen_ai.usage.total_tokens", "llm.usage.total_tokens"),
     "cost": (names.COST, "llm.cost.total", "gen_ai.usage.cost"),
     "finish": (
         names.RESPONSE_FINISH_REASONS,
         "gen_ai.completion.0.finish_reason",
         "llm.finish_reason",
         "llm.response.finish_reason",
+        "anthropic.message.stop_reason",
     ),
 }
 _OPERATIONS = {
@@ -38,19 +39,23 @@ _OPERATIONS = {
     "task": names.INVOKE_WORKFLOW,
     "workflow": names.INVOKE_WORKFLOW,
 }
+_MODEL_OPERATIONS = frozenset({*names.INFERENCE_OPERATIONS, names.EMBEDDINGS})
 _LARGEST_NUMBER = 2**63
 _LONGEST_ID = 14
 
 
 def interpret(step: Step) -> None:
     attributes = step.attributes
-    operation, model, input_tokens, output_tokens, cost, finish = map(attributes.get, _spelled(tuple(attributes)))
-    operation = str(operation or "").lower()
-    step.operation = _OPERATIONS.get(operation, operation)
+    operation, model, tokens_in, tokens_out, total, cost, finish = map(attributes.get, _spelled(tuple(attributes)))
+    step.operation = _operation(str(operation or ""))
     step.name = step.name or "(unnamed)"
     step.model = str(model or "")
-    if input_tokens is not None or output_tokens is not None or cost is not None:
-        step.input_tokens, step.output_tokens, step.cost = _count(input_tokens), _count(output_tokens), _amount(cost)
+    step.is_model_call = step.operation in _MODEL_OPERATIONS if step.operation else bool(model)
+    if tokens_in is not None or tokens_out is not None or cost is not None:
+        step.input_tokens, step.output_tokens, step.cost = _count(tokens_in), _count(tokens_out), _amount(cost)
+        if total and step.operation == names.GENERATE_CONTENT and step.input_tokens is not None:
+            # OpenLLMetry has Gemini's thinking in the total alone, though it is billed as output.
+            step.output_tokens = max(step.output_tokens or 0, (_count(total) or 0) - step.input_tokens)
     if finish:
         step.note = ", ".join(dict.fromkeys(map(str, finish))) if isinstance(finish, list | tuple) else str(finish)
     elif call_id := str(attributes.get(names.TOOL_CALL_ID) or ""):
@@ -68,6 +73,11 @@ def _spelled(present: tuple[str, ...]) -> list[str]:
     return [next((key for key in keys if key in present), keys[0]) for keys in _SPELLINGS.values()]
 
 
+@lru_cache(maxsize=1024)
+def _operation(spelling: str) -> str:
+    return _OPERATIONS.get(spelling.lower(), spelling.lower())
+
+
 def _amount(value: Any) -> float | None:
     if value is None:
         return None
@@ -79,12 +89,15 @@ def _amount(value: Any) -> float | None:
 
 
 def _count(value: Any) -> int | None:
+    if type(value) is int and 0 <= value < _LARGEST_NUMBER:
+        return value
     amount = _amount(value)
-    return None if amount is None else math.floor(amount)
+    return None if amount is None else int(amount)
 
 
 def _error(step: Step) -> str:
     exception = next((event.attributes for event in step.events if names.EXCEPTION_TYPE in event.attributes), {})
     kind = str(step.attributes.get(names.ERROR_TYPE) or exception.get(names.EXCEPTION_TYPE) or "")
     message = step.status_message or str(exception.get(names.EXCEPTION_MESSAGE, ""))
-    return message if message.startswith(kind) else ": ".join(filter(None, (kind, message)))
+    is_named = message.startswith((kind, f"{kind.rpartition('.')[2]}:"))
+    return message if is_named else ": ".join(filter(None, (kind, message)))

@@ -36,7 +36,8 @@ class Contents:
                 document, position = _document(text, start)
                 for export in document if isinstance(document, list) else [document]:
                     self.steps += steps_of(export)
-                    self.events += events_of(export)
+                    if export.resource_logs:
+                        self.events += events_of(export.resource_logs)
             except json.JSONDecodeError as error:
                 if not _is_cut(text, start):
                     # A broken line of JSON Lines may only show in the line after it.
@@ -54,10 +55,12 @@ class Contents:
 def _text(name: str, data: bytes) -> str:
     try:
         # An incremental decoder lets the file end in the middle of a character.
-        return codecs.getincrementaldecoder(json.detect_encoding(data))().decode(data)
+        return codecs.getincrementaldecoder("utf-8-sig")().decode(data)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise CommandError(f"{name}:{line}: not UTF-8 text; compressed and protobuf files are not read") from None
+        raise CommandError(
+            f"{name}:{line}: not UTF-8 text; UTF-16, compressed and protobuf files are not read"
+        ) from None
 
 
 def _document(text: str, start: int) -> tuple[Document, int]:

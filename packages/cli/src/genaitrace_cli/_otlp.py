@@ -4,9 +4,10 @@ import base64
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from sys import intern
 from typing import Any
 
-from ._otlp_schema import Export, Pair, Status, Value
+from ._otlp_schema import Export, Pair, ResourceLogs, Status, Value
 from ._steps import Event, Step
 
 _KINDS: dict[int | str, str] = {
@@ -26,27 +27,29 @@ def steps_of(export: Export) -> Iterator[Step]:
         for scope in group.scope_spans or group.instrumentation_library_spans or ():
             for span in scope.spans or ():
                 status = span.status or _NO_STATUS
+                start, end = span.start_time_unix_nano, span.end_time_unix_nano
+                # By position, since this many keywords would cost as much as all the rest.
                 yield Step(
-                    trace_id=_id(span.trace_id),
-                    span_id=_id(span.span_id),
-                    parent_id=_reference(span.parent_span_id),
-                    remote_parent=bool(span.flags & _REMOTE_PARENT_FLAG),
-                    name=span.name,
-                    kind=_KINDS.get(span.kind, "INTERNAL"),
-                    start=span.start_time_unix_nano,
-                    duration=max(span.end_time_unix_nano - span.start_time_unix_nano, 0),
-                    failed=status.code in _FAILED,
-                    status_message=status.message or "",
-                    service=service,
-                    scope=scope.scope.name if scope.scope else "",
-                    attributes=_attributes(span.attributes),
-                    events=[Event(event.name, _attributes(event.attributes)) for event in span.events or ()],
+                    _id(span.trace_id),
+                    _id(span.span_id),
+                    _reference(span.parent_span_id),
+                    bool(span.flags & _REMOTE_PARENT_FLAG),
+                    intern(span.name),
+                    _KINDS.get(span.kind, "INTERNAL"),
+                    start,
+                    end - start if end > start else 0,
+                    status.code in _FAILED,
+                    status.message or "",
+                    service,
+                    intern(scope.scope.name) if scope.scope else "",
+                    _attributes(span.attributes),
+                    [Event(event.name, _attributes(event.attributes)) for event in span.events] if span.events else [],
                 )
 
 
-def events_of(export: Export) -> Iterator[Event]:
+def events_of(groups: list[ResourceLogs]) -> Iterator[Event]:
     """The log records that are GenAI events."""
-    for group in export.resource_logs or ():
+    for group in groups:
         for scope in group.scope_logs or ():
             for record in scope.log_records or ():
                 attributes = _attributes(record.attributes)
@@ -65,13 +68,19 @@ def _id(text: str) -> str:
         raise ValueError(f"{text[:40]!r} is not a trace or span id") from None
 
 
+@lru_cache(maxsize=1024)
 def _reference(text: str | None) -> str:
     reference = _id(text) if text else ""
     return reference if reference.strip("0") else ""
 
 
 def _attributes(pairs: list[Pair] | None) -> dict[str, Any]:
-    return {pair.key: _value(pair.value) for pair in pairs or ()}
+    attributes = {}
+    for pair in pairs or ():
+        # Spans repeat their keys, and most values are text.
+        value = pair.value
+        attributes[intern(pair.key)] = (value and value.string_value) or _value(value)
+    return attributes
 
 
 def _value(value: Value | None) -> Any:

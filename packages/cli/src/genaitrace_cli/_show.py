@@ -28,6 +28,7 @@ def show(names: list[str], page: Path | None) -> None:
     gc.disable()
     contents = _load(names or [_STDIN])
     traces = assemble(contents.steps, contents.events)
+    _never_free(contents, traces)
     if orphans := sum(bool(step.detached) for trace in traces for step in trace.steps):
         contents.warnings.append(f"{plural(orphans, 'span')} with a missing parent, shown at the top level")
     if page:
@@ -42,6 +43,13 @@ def show(names: list[str], page: Path | None) -> None:
 def refuse_if_too_large(size: int) -> None:
     if size > LIMIT_MIB * _MIB:
         raise CommandError(f"the traces exceed the limit of {LIMIT_MIB} MiB; split JSON Lines with `split -C 500m`")
+
+
+def _never_free(*objects: object) -> None:
+    """Freeing a large load just before the process ends takes a tenth of the time. Python leaves a frozen cycle."""
+    cycle = list(objects)
+    cycle.append(cycle)
+    gc.freeze()
 
 
 def _load(names: list[str]) -> Contents:

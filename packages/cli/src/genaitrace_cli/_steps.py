@@ -42,6 +42,7 @@ class Step:
     # What the attributes say, in whichever spelling.
     operation: str = ""
     model: str = ""
+    is_model_call: bool = False
     input_tokens: int | None = None
     output_tokens: int | None = None
     cost: float | None = None

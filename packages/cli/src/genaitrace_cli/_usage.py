@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from genaitrace import names
 
+from ._duplicates import mark_duplicates
 from ._steps import Step
-
-MODEL_OPERATIONS = frozenset({*names.INFERENCE_OPERATIONS, names.EMBEDDINGS})
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +69,7 @@ def by_model(calls: Iterable[Step]) -> dict[str, Totals]:
 
 def billed_calls(steps: list[Step]) -> list[Step]:
     """Pick one span for each call, from a trace's steps in depth-first order."""
-    _mark_duplicates(steps)
+    mark_duplicates(steps)
     calls = []
     below: dict[Step | None, int] = {}
     # A span that lost its parent may belong under any agent, whose total would then repeat it.
@@ -94,7 +93,7 @@ def _is_billed(step: Step, tokens_below: int | None, whole: bool) -> bool:
     # Fetching a stored response repeats its usage and bills nothing.
     if step.duplicate or step.operation == names.FETCH_RESPONSE:
         return False
-    if _is_model_call(step):
+    if step.is_model_call:
         return True
     if not step.has_usage:
         return False
@@ -102,53 +101,3 @@ def _is_billed(step: Step, tokens_below: int | None, whole: bool) -> bool:
         # A remote agent's tokens are its own, unless the trace also holds the calls that add up to them.
         return step.tokens != tokens_below
     return tokens_below is None and whole
-
-
-def _is_model_call(step: Step) -> bool:
-    return step.operation in MODEL_OPERATIONS or (not step.operation and bool(step.model))
-
-
-def _mark_duplicates(steps: list[Step]) -> None:
-    """Two instrumentations of one call give nested model spans, or neighbours with one response id."""
-    # The model call that a step is part of. A tool or an agent in between starts new work.
-    within: dict[Step | None, Step] = {}
-    nested = defaultdict(list)
-    for step in steps:
-        outer = within.get(step.parent)
-        if _is_model_call(step):
-            within[step] = step
-            if outer and (outer.operation == names.EMBEDDINGS) == (step.operation == names.EMBEDDINGS):
-                nested[outer].append(step)
-        elif outer and not step.operation:
-            within[step] = outer
-
-    if len(within) < 2:
-        return
-
-    kept: dict[Step, list[Step]] = {}
-    for outer in reversed(steps):
-        if outer in nested:
-            inner = [call for child in nested[outer] for call in kept.pop(child, (child,))]
-            if outer.tokens > sum(call.tokens for call in inner):
-                _merge(outer, inner)
-            elif len(inner) == 1:
-                _merge(inner[0], [outer])
-                kept[outer] = inner
-            else:
-                outer.duplicate = True
-                kept[outer] = inner
-
-    responses: dict[str, Step] = {}
-    for step in sorted((step for step in steps if within.get(step) is step), key=lambda step: not step.has_usage):
-        if not step.duplicate and (response_id := step.attributes.get(names.RESPONSE_ID)):
-            first = responses.setdefault(str(response_id), step)
-            if first.scope != step.scope and first.start < step.end and step.start < first.end:
-                _merge(first, [step])
-
-
-def _merge(kept: Step, duplicates: list[Step]) -> None:
-    for step in duplicates:
-        step.duplicate = True
-    kept.model = kept.model or duplicates[0].model
-    if kept.cost is None and len(duplicates) == 1:
-        kept.cost = duplicates[0].cost

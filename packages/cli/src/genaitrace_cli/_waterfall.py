@@ -5,6 +5,7 @@ Lines are joined by hand, with rich only measuring and colouring, because its ta
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from operator import itemgetter
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
@@ -47,14 +48,17 @@ class _Layout:
         self.width = width
         self.paint = paint
         steps = [step for trace in traces for step in trace.steps]
-        self.cells = {step: (wording.duration(step.duration), *wording.usage(step)) for step in steps}
+        cells = [(wording.duration(step.duration), *wording.usage(step)) for step in steps]
         self.marks = {step: ", ".join(marks) for trace in traces for step, marks in trace.marks.items()}
 
-        widths = [max(map(len, column)) for column in zip(*self.cells.values(), strict=True)]
-        self.numbers = "".join(
-            f"  {{{index}:>{max(size, len(_HEADINGS[index]))}}}" for index, size in enumerate(widths) if size
+        widths = [max(map(len, map(itemgetter(index), cells))) for index in range(len(_HEADINGS))]
+        # An empty column takes no room, even for its heading.
+        row = "".join(
+            f"  %{max(size, len(heading))}s" if size else "%.0s"
+            for size, heading in zip(widths, _HEADINGS, strict=True)
         )
-        self.headings = self.numbers.format(*_HEADINGS)
+        self.numbers = dict(zip(steps, map(row.__mod__, cells), strict=True))
+        self.headings = row % _HEADINGS
         room = width - len(self.headings) - 3
 
         # Names come first, then notes, which can move to the next line; the bar takes what is left.
@@ -75,7 +79,7 @@ class _Layout:
         scale = self.bar_width / (trace.duration or 1)
         rails = [""]  # what stands left of a step, by its depth
         for index, step in enumerate(trace.steps, 1):
-            depth = min(step.depth, self.deepest)
+            depth = step.depth if step.depth < self.deepest else self.deepest
             del rails[depth + 1 :]
             branch = rails[depth] + ("└─ " if step.last_child else "├─ ") if depth else ""
             rails.append(rails[depth] + ("   " if step.last_child else "│  ") if depth else "")
@@ -84,9 +88,9 @@ class _Layout:
             offset = step.start - trace.start
             bar = self.bar(round(offset * scale), round((offset + step.duration) * scale), wording.tone(step))
             beside, below = self.notes(step.note, self.marks.get(step, ""))
-            yield f"{name} {bar}{self.numbers.format(*self.cells[step])}  {beside}".rstrip()
+            yield f"{name} {bar}{self.numbers[step]}  {beside}".rstrip()
 
-            for text, tone in (*below, *wording.remarks(step)):
+            for text, tone in below + wording.remarks(step):
                 has_children = index < len(trace.steps) and trace.steps[index].parent is step
                 yield from self._remark(rails[-1] + ("│  " if has_children else "   "), text, tone)
 

@@ -1,7 +1,7 @@
 """How numbers and notes are written, the same in the terminal and on the page."""
 
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 
 from genaitrace import names
 
@@ -35,10 +35,15 @@ def usage(of: Step | Totals) -> tuple[str, str, str]:
     """Input tokens, output tokens and cost. `+` follows a lower bound, and `?` is a number that was not reported."""
     if isinstance(of, Step) and of.duplicate:
         return "", "", ""
-    cost = "" if of.cost is None else f"${of.cost:,.{6 if of.cost < 1 else 2}f}{'+' if of.cost_incomplete else ''}"
+    cost = "" if of.cost is None else _dollars(of.cost) + ("+" if of.cost_incomplete else "")
     return _tokens(of.input_tokens, of.usage_incomplete), _tokens(of.output_tokens, of.usage_incomplete), cost
 
 
+def _dollars(amount: float) -> str:
+    return f"${amount:.6f}" if amount < 1 else f"${amount:,.2f}"
+
+
+@lru_cache(maxsize=4096)
 def _tokens(count: int | None, incomplete: bool) -> str:
     if count is None:
         return "?" if incomplete else ""
@@ -49,21 +54,23 @@ def is_incomplete(totals: Totals) -> bool:
     return totals.usage_incomplete or (totals.cost_incomplete and totals.cost is not None)
 
 
-def remarks(step: Step) -> Iterator[tuple[str, str]]:
+def remarks(step: Step) -> list[tuple[str, str]]:
     """What is said under a step, each with its tone."""
+    said = []
     if step.failed:
-        yield f"✗ {step.error or 'error'}", "error"
+        said.append((f"✗ {step.error or 'error'}", "error"))
     if UNFINISHED in step.attributes:
-        yield "! still running when the program ended", "warning"
+        said.append(("! still running when the program ended", "warning"))
     if step.detached:
-        yield f"! {step.detached} ({step.parent_id})", "warning"
+        said.append((f"! {step.detached} ({step.parent_id})", "warning"))
     if step.duplicate:
-        yield "= another span records this call; counted once", "quiet"
+        said.append(("= another span records this call; counted once", "quiet"))
     for event in step.events:
         if name := event.attributes.get(names.EVALUATION_NAME):
             results = (names.EVALUATION_SCORE_VALUE, names.EVALUATION_SCORE_LABEL, names.ERROR_TYPE)
             score = " ".join(str(event.attributes[key]) for key in results if event.attributes.get(key) is not None)
-            yield f"★ {name}: {score}", "score"
+            said.append((f"★ {name}: {score}", "score"))
+    return said
 
 
 def tone(step: Step) -> str:

@@ -13,17 +13,21 @@ def start() -> None:
     if not (folder := os.environ.get(SPOOL_VARIABLE)):
         return
     from opentelemetry import trace
+    from opentelemetry.instrumentation._semconv import _OpenTelemetrySemanticConventionStability
 
     import genaitrace
+    from genaitrace.settings import environment
 
     from .._spool import Kind, Writer
     from .providers import install, let_program_instrument_again
 
-    if not os.environ.get("GENAITRACE_COST", "").strip() and find_spec("genai_prices"):
-        os.environ["GENAITRACE_COST"] = "true"
+    if not environment("GENAITRACE_COST") and find_spec("genai_prices"):
+        genaitrace.configure(cost=True)
     spool = Writer(folder)
     install(spool)
     # The core rests while the global providers are unset, unless it is given one. This one follows the global.
     genaitrace.instrument(tracer_provider=trace.get_tracer_provider())
     let_program_instrument_again()
+    # The first instrumentor of a process reads OTEL_SEMCONV_STABILITY_OPT_IN for all, and the program may yet set it.
+    _OpenTelemetrySemanticConventionStability._initialized = False
     spool.record(Kind.RECORDER_STARTED)

@@ -1,8 +1,9 @@
 """Choose the exporter that the standard OTLP variables ask for. It reads the rest of them itself."""
 
-import os
 from importlib.metadata import entry_points
 from typing import Any
+
+from genaitrace.settings import environment
 
 from .._spool import Writer
 
@@ -13,7 +14,7 @@ _GRPC_PORT = ":4317"
 def exporter_for(signal: str, spool: Writer) -> Any:
     """Return an exporter for `traces`, `metrics` or `logs`, or None if that signal has nowhere to go."""
     endpoint = _otlp_setting(signal, "ENDPOINT")
-    if not endpoint or "otlp" not in (_setting(f"OTEL_{signal.upper()}_EXPORTER").lower() or "otlp"):
+    if not endpoint or "otlp" not in (environment(f"OTEL_{signal.upper()}_EXPORTER").lower() or "otlp"):
         return None
     usual = "grpc" if endpoint.rstrip("/").endswith(_GRPC_PORT) else "http/protobuf"
     protocol = _otlp_setting(signal, "PROTOCOL").lower() or usual
@@ -30,8 +31,4 @@ def exporter_for(signal: str, spool: Writer) -> Any:
 
 
 def _otlp_setting(signal: str, name: str) -> str:
-    return _setting(f"OTEL_EXPORTER_OTLP_{signal.upper()}_{name}") or _setting(f"OTEL_EXPORTER_OTLP_{name}")
-
-
-def _setting(name: str) -> str:
-    return os.environ.get(name, "").strip()
+    return environment(f"OTEL_EXPORTER_OTLP_{signal.upper()}_{name}") or environment(f"OTEL_EXPORTER_OTLP_{name}")

@@ -61,6 +61,7 @@ def _install_traces(spool: Writer) -> None:
     elif exporter := exporter_for("traces", spool):
         recorder.forward_to = BatchSpanProcessor(exporter, schedule_delay_millis=_EXPORT_DELAY_MILLISECONDS)
         stand_in.add_span_processor(recorder.forward_to)
+        _flush_when_a_worker_ends(recorder.forward_to)
         _when_program_exports(lambda: setattr(recorder, "forward_to", None))
     _after_init(TracerProvider, lambda provider: provider.add_span_processor(recorder))
 
@@ -83,6 +84,15 @@ def _when_program_exports(callback: Callable[[], None]) -> None:
         )
 
 
+def _flush_when_a_worker_ends(processor: BatchSpanProcessor | BatchLogRecordProcessor) -> None:
+    """A worker that multiprocessing forks runs no `atexit` function, only the finalizers that it has made itself."""
+
+    def register(util: Any) -> None:
+        util.register_after_fork(processor, lambda _: util.Finalize(None, processor.force_flush, exitpriority=0))
+
+    register_post_import_hook(register, "multiprocessing.util")
+
+
 def _install_events(spool: Writer) -> None:
     recorder = EventRecorder(spool)
     _after_init(LoggerProvider, lambda provider: provider.add_log_record_processor(recorder))
@@ -93,6 +103,7 @@ def _install_events(spool: Writer) -> None:
     if exporter := exporter_for("logs", spool):
         processor = BatchLogRecordProcessor(exporter, schedule_delay_millis=_EXPORT_DELAY_MILLISECONDS)
         stand_in.add_log_record_processor(processor)
+        _flush_when_a_worker_ends(processor)
     _stand_in_for(
         ProxyLogger,
         "_noop_logger",

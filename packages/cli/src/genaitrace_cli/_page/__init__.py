@@ -90,7 +90,7 @@ def _step(step: Step, trace: Trace) -> dict[str, Any]:
         "cells": (wording.duration(step.duration), *wording.usage(step)),
         "note": step.note,
         "marks": trace.marks.get(step, ()),
-        "remarks": list(wording.remarks(step)),
+        "remarks": wording.remarks(step),
         "attributes": step.attributes,
         "events": [{"name": event.name, "attributes": event.attributes, "body": event.body} for event in step.events],
     }
