@@ -120,7 +120,7 @@ def image(s):
 
 def speech(s):
     api = client(s, lambda: raw_reply(s.image, content_type="audio/mpeg"))
-    api.audio.speech.create(model="m", voice="alloy", input=s.said.prompt, instructions=s.said.system)
+    api.audio.speech.create(model="m", voice="alloy", input=s.said.prompt, extra_body={"instructions": s.said.system})
 
 
 def transcription(s):
