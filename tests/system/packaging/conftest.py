@@ -65,6 +65,7 @@ def new_project(tmp_path, tmp_path_factory, clone, index):
     variables = {name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "UV_", "PYT"))}
     variables |= {
         "REPO": clone.as_uri(),
+        "GENAITRACE_PROVIDER_NAMES": "127.0.0.1=openai",  # An unknown host has no prices.
         "PIP_CONFIG_FILE": os.devnull,
         "PIP_INDEX_URL": index.url,
         "PIP_CACHE_DIR": str(shared / "pip"),
