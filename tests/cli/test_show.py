@@ -66,13 +66,14 @@ def test_a_trace_spread_over_files_is_one_tree(show, tmp_path):
 
 def test_a_last_line_cut_anywhere_shows_the_rest_and_says_so(show):
     last = lines(export({**span(9, "é\x01", None, {"a": True, "b": -1.5e-9}), "links": None})).encode()
-    expected = show(CLEAN).out
+    first = lines(EXPORTS[0])
+    expected = show(first).out
 
     for size in range(1, len(last) - 1):
-        outcome = show(CLEAN.encode() + last[:size])
+        outcome = show(first.encode() + last[:size])
 
         assert (outcome.status, outcome.out) == (0, expected), last[:size]
-        assert "traces.jsonl:6: the last line is cut short" in outcome.err
+        assert "traces.jsonl:2: the last line is cut short" in outcome.err
 
 
 def test_a_missing_parent_shows_the_rest_and_says_so(show):
@@ -135,8 +136,10 @@ def test_input_past_the_limit_is_refused_unread(show, monkeypatch, source):
     assert outcome.status == 1 and "limit of 1 MiB" in outcome.err
 
 
-def test_a_long_load_shows_progress(show):
-    assert "reading traces.jsonl (32 MiB)" in show(CLEAN + " " * 2**25).err
+def test_a_long_load_shows_progress(show, monkeypatch):
+    monkeypatch.setattr(_show, "_LONG_LOAD", 2**20)
+
+    assert "reading traces.jsonl (1 MiB)" in show(CLEAN + " " * 2**20).err
 
 
 def test_spans_nested_very_deep_are_shown(show):

@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+_UNNEEDED = [f"-pno:{name}" for name in ("hypothesispytest", "anyio", "xdist", "xdist.looponfail", "cacheprovider")]
+
 
 @pytest.fixture
 def run_as_user(pytester, monkeypatch):
@@ -13,6 +15,6 @@ def run_as_user(pytester, monkeypatch):
                 patch.delenv(name)
             for name, value in keys.items():
                 patch.setenv(name, value)
-            return pytester.runpytest_subprocess("-p", "no:hypothesispytest", "--strict-markers", *arguments)
+            return pytester.runpytest_subprocess(*_UNNEEDED, "--strict-markers", *arguments)
 
     return run

@@ -88,13 +88,14 @@ def test_a_users_own_config_still_applies_and_a_rewrite_brings_no_secret_back(py
             return {"filter_headers": ["X-Mine"], "drop_unused_requests": True, "record_mode": "new_episodes"}
 
         @pytest.mark.genai_cassette
-        def test_posts():
-            for body in os.environ["BODIES"].split():
+        @pytest.mark.default_cassette("shared")
+        @pytest.mark.parametrize("bodies", ["first second", "first third"])
+        def test_posts(bodies):
+            for body in bodies.split():
                 post(body.encode())
     """)
 
-    run_as_user(BODIES="first second", **KEYS).assert_outcomes(passed=1)
-    run_as_user(BODIES="first third", **KEYS).assert_outcomes(passed=1)
+    run_as_user(**KEYS).assert_outcomes(passed=2)
 
     text = recorded(pytester)
     assert [word for word in (b"first", b"second", b"third", b"0a1b2c3d", b"mine") if word in text] == [

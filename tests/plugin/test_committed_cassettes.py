@@ -22,7 +22,7 @@ SECRETS = re.compile(
 
 def decoded(path):
     """Every URL, header and body in a cassette, with binary encodings undone."""
-    for interaction in yaml.safe_load(path.read_bytes())["interactions"]:
+    for interaction in yaml.load(path.read_bytes(), yaml.CSafeLoader)["interactions"]:
         request, response = interaction["request"], interaction["response"]
         yield request["uri"].encode()
         for message, body in [(request, request["body"]), (response, response["body"]["string"])]:

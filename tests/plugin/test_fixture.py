@@ -50,6 +50,13 @@ def test_a_span_is_found_by_name_or_operation_and_a_miss_shows_the_tree(genai):
         genai.span()
 
 
+def test_the_tree_shows_evaluation_scores(genai):
+    with genaitrace.agent("support"):
+        genaitrace.evaluation("relevance", 0.5)
+
+    assert "★ relevance: 0.5" in genai.tree
+
+
 def test_content_is_plain_data(genai):
     find_flights("Oslo")
     assert genai.content(names.TOOL_CALL_RESULT) is None
@@ -122,8 +129,11 @@ def test_installed_but_unused_it_changes_nothing(pytester, run_as_user, server):
         def vcr_config():
             return {{"filter_headers": ["X-Mine"]}}
 
-        @pytest.mark.vcr
-        def test_with_plain_vcr():
+        @pytest.mark.default_cassette("plain")
+        @pytest.mark.parametrize(
+            "mode", [pytest.param(mode, marks=pytest.mark.vcr(record_mode=mode)) for mode in ("once", "none")]
+        )
+        def test_with_plain_vcr(mode):
             headers = {{"X-Mine": "1", "Authorization": "kept"}}
             urllib.request.urlopen(urllib.request.Request("{server.url}", headers=headers))
             assert "OPENAI_API_KEY" not in os.environ and socket.socket.connect is connect
@@ -131,8 +141,8 @@ def test_installed_but_unused_it_changes_nothing(pytester, run_as_user, server):
             assert ours == ["genaitrace_pytest"]
     """)
 
-    run_as_user("--record-mode=once").assert_outcomes(passed=1)
-    run_as_user().assert_outcomes(passed=1)
+    run_as_user().assert_outcomes(passed=2)
 
     (cassette,) = [path.read_text() for path in pytester.path.rglob("*.yaml")]
     assert "kept" in cassette and "sk-aaa" in cassette and "X-Mine" not in cassette
+    assert len(server.requests) == 1

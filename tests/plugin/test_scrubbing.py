@@ -40,6 +40,10 @@ from tests.kit.replies import aws_chunk
         ("quota for consumer 'projects/@'", "4815162342"),
         ('{"mcp_servers": [{"authorization_token": "@"}]}', "letmein"),
         ('{"tools": [{"headers": {"Authorization": "@"}}]}', "Bearer letmein"),
+        ('{"tools": [{"headers": {"Accept": "{}", "X-Shop-Token": "@", "X-Mode": "fast"}}]}', "letmein"),
+        ('{"tools": [{"headers": {"Cookie": "@"}}]}', "sid=1; theme=dark"),
+        ('{"user": "ann", "password": "@"}', "letmein"),
+        ("grant_type=password&username=ann&password=@", "letmein"),
         (r'{"arguments": "{\"api_key\": \"@\"}"}', "letmein"),
         ('{"client_secret": {"expires_at": 1, "value": "@"}}', "letmein"),
         ("<SecretAccessKey>@</SecretAccessKey>", "a/b+c"),
@@ -68,6 +72,14 @@ def test_ordinary_content_is_untouched(text):
     secrets = Secrets()
     secrets.learn_header(b"Bearer ollama")
     assert secrets.scrub(text) == text
+
+
+@pytest.mark.parametrize("variable", ["WEATHER_API_KEY", "WEATHER_APIKEY", "weather_api_key", "PGPASSWORD", "TOKEN"])
+def test_a_secret_from_the_environment_is_known_wherever_it_is_sent(monkeypatch, variable):
+    monkeypatch.setenv(variable, "0a1b2c3d")
+    secrets = Secrets()
+    secrets.learn_environment()
+    assert secrets.scrub(b"/forecast?appid=0a1b2c3d") == b"/forecast?appid=SCRUBBED"
 
 
 def reply(body, **headers):

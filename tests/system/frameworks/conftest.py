@@ -5,7 +5,7 @@ import os
 import pytest
 
 import genaitrace
-from genaitrace_pytest.network import loopback_only
+from genaitrace_pytest._network import loopback_only
 
 # LiteLLM would download its tables on import, and LangSmith would upload runs if the shell says so.
 os.environ.update(

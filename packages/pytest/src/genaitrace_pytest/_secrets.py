@@ -13,11 +13,16 @@ _SECRET_HEADER = re.compile(
     r"|organi[sz]ation|project|account|workspace|tenant",
     re.IGNORECASE,
 )
-_SECRET_VARIABLE = re.compile(r"_(KEY|TOKEN|SECRET|PASSWORD|CLOUD_PROJECT|(KEY|ORG|PROJECT|ACCOUNT|WORKSPACE)_ID)$")
+_SECRET_VARIABLE = re.compile(
+    r"(_KEY|APIKEY|TOKEN|SECRET|PASSWORD|_CLOUD_PROJECT|_(KEY|ORG|PROJECT|ACCOUNT|WORKSPACE)_ID)$", re.IGNORECASE
+)
+# A request may carry headers for the provider to pass on, as to an MCP server.
+_HEADERS_IN_JSON = re.compile(rb'"headers"\s*:\s*\{(?:[^"{}]|"(?:[^"\\]|\\.)*+")*+\}')
+_HEADER_IN_JSON = re.compile(rb'("([\w-]+)"\s*:\s*")((?:[^"\\]|\\.)+)"')
 # Not a bare `signature`, which a thinking block has, nor `account_id`, which an application's own tool may take.
 _FIELD = (
     rb"(?:api[-_]?key|(?:access|refresh|id|session|security|auth|authorization|bearer|subject)[-_]?token|authorization"
-    rb"|client[-_]?(?:secret|assertion)|private[-_]?key|secret[-_]?access[-_]?key|access[-_]?key[-_]?id)"
+    rb"|client[-_]?(?:secret|assertion)|private[-_]?key|secret[-_]?access[-_]?key|access[-_]?key[-_]?id|password)"
 )
 _PARAMETER = rb"(?:key|token|sig|signature|assertion|x-(?:amz|goog)-(?:signature|credential|security-token))"
 _COLON, _SLASH = rb"(?::|%3[Aa])", rb"(?:/|%2[Ff])"
@@ -78,11 +83,19 @@ class Secrets:
                 self._learn(cookie)
 
     def scrub(self, data: bytes) -> bytes:
+        data = _HEADERS_IN_JSON.sub(lambda headers: _HEADER_IN_JSON.sub(self._replace_header, headers[0]), data)
         for pattern in _PATTERNS:
             data = pattern.sub(self._replace, data)
         for value in sorted(self._values, key=len, reverse=True):
             data = data.replace(value, _placeholder(value))
         return data
+
+    def _replace_header(self, match: re.Match[bytes]) -> bytes:
+        opening, name, value = match.groups()
+        if not is_secret_header(name.decode()):
+            return match[0]
+        self.learn_header(value)
+        return opening + PLACEHOLDER + b'"'
 
     def _replace(self, match: re.Match[bytes]) -> bytes:
         self._learn(match[1])

@@ -42,10 +42,10 @@ class _Spans(SpanProcessor):
 
 class _Events(LogRecordProcessor):
     def __init__(self) -> None:
-        self.records: list[Any] = []
+        self.emitted: list[Any] = []
 
     def on_emit(self, log_record: Any) -> None:
-        self.records.append(log_record.log_record)
+        self.emitted.append(log_record)
 
     def shutdown(self, *args: Any, **kwargs: Any) -> None:
         pass
@@ -108,7 +108,7 @@ class Telemetry:
     @property
     def events(self) -> list[Any]:
         """The log records emitted, in order. Each has `event_name` and `attributes`."""
-        return list(self._events.records)
+        return [event.log_record for event in self._events.emitted]
 
     @property
     def metrics(self) -> dict[str, list[Any]]:
@@ -123,9 +123,9 @@ class Telemetry:
 
     @property
     def tree(self) -> str:
-        """The spans drawn as a tree, with times and tokens."""
+        """The spans drawn as a tree, with times, tokens and evaluation scores."""
         spans = self.spans
-        lines = [format_tree(spans).rstrip() if spans else "No span has ended."]
+        lines = [format_tree(spans, events=self._events.emitted) if spans else "No span has ended."]
         return "\n".join(lines + [f"Still open: {span.name!r}" for span in self.open_spans])
 
     @property
@@ -164,7 +164,7 @@ class Telemetry:
     def clear(self) -> None:
         """Forget the spans and events so far. Metrics are cumulative and stay."""
         self._spans.started.clear()
-        self._events.records.clear()
+        self._events.emitted.clear()
 
 
 def _attribute(source: Any, name: str) -> Any:
