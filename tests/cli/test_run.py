@@ -200,6 +200,23 @@ def test_it_works_around_opentelemetry_instrument(run):
     assert shown(run("work()", command=(launcher, sys.executable, "app.py"), env=silent)) == ["work"]
 
 
+def test_pytest_has_no_warning_about_the_packages_that_were_imported_before_it(run):
+    """Installed as one distribution, they all count as the plugin's, and pytest asks to rewrite them."""
+    program = """
+        import pytest
+        ours = [name for name in sys.modules if name.startswith("genaitrace") and "." not in name]
+        pytest.register_assert_rewrite(*ours)
+
+        def test_works(genai):
+            genai.tracer.start_span("work").end()
+    """
+    command = (sys.executable, "-m", "pytest", "-Werror", "-pgenaitrace", "app.py")
+
+    result = run(program, command=command, env={"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
+
+    assert (result.returncode, shown(result)) == (0, ["work"]), result.stdout
+
+
 def test_a_bad_protocol_is_named_and_the_tree_still_printed(run, server):
     result = run("work()", env={"OTEL_EXPORTER_OTLP_ENDPOINT": server.url, "OTEL_EXPORTER_OTLP_PROTOCOL": "smoke"})
 

@@ -1,4 +1,7 @@
-"""OpenTelemetry tracing for programs that call language models."""
+"""OpenTelemetry tracing for programs that call language models.
+
+PYTEST_DONT_REWRITE, or pytest warns when this was imported before it started, as under `genaitrace run`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

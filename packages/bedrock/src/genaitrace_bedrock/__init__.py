@@ -1,4 +1,7 @@
-"""OpenTelemetry tracing for Amazon Bedrock through boto3 and aiobotocore."""
+"""OpenTelemetry tracing for Amazon Bedrock through boto3 and aiobotocore.
+
+PYTEST_DONT_REWRITE, or pytest warns when this was imported before it started, as under `genaitrace run`.
+"""
 
 from functools import partial
 

@@ -1,4 +1,7 @@
-"""OpenTelemetry tracing for the Google GenAI SDK."""
+"""OpenTelemetry tracing for the Google GenAI SDK.
+
+PYTEST_DONT_REWRITE, or pytest warns when this was imported before it started, as under `genaitrace run`.
+"""
 
 from functools import partial
 from importlib import import_module

@@ -1,4 +1,7 @@
-"""OpenTelemetry tracing for MCP clients and servers."""
+"""OpenTelemetry tracing for MCP clients and servers.
+
+PYTEST_DONT_REWRITE, or pytest warns when this was imported before it started, as under `genaitrace run`.
+"""
 
 from genaitrace.hooks.instrumentor import Instrumentor
 from genaitrace.hooks.patching import Hooks

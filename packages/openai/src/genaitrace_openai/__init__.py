@@ -1,4 +1,7 @@
-"""OpenTelemetry tracing for the OpenAI SDK."""
+"""OpenTelemetry tracing for the OpenAI SDK.
+
+PYTEST_DONT_REWRITE, or pytest warns when this was imported before it started, as under `genaitrace run`.
+"""
 
 import pkgutil
 from functools import partial
