@@ -204,8 +204,8 @@ def test_pytest_has_no_warning_about_the_packages_that_were_imported_before_it(r
     """Installed as one distribution, they all count as the plugin's, and pytest asks to rewrite them."""
     program = """
         import pytest
-        ours = [name for name in sys.modules if name.startswith("genaitrace") and "." not in name]
-        pytest.register_assert_rewrite(*ours)
+        ours = {name.partition(".")[0] for name in sys.modules if name.startswith("genaitrace")}
+        pytest.register_assert_rewrite(*ours - {"genaitrace_pytest"})
 
         def test_works(genai):
             genai.tracer.start_span("work").end()

@@ -113,7 +113,7 @@ def test_anything_else_is_an_error_with_the_file_and_line(show, fault):
         (CLEAN + '{"resourceSpans": oops}\n', "traces.jsonl:6: not valid JSON"),
         ('{\n "resourceSpans": [\n  oops\n ]\n}', "traces.jsonl:3: not valid JSON"),
         (gzip.compress(CLEAN.encode()), "traces.jsonl:1: not UTF-8 text"),
-        (CLEAN.encode("utf-16"), "traces.jsonl:1: not UTF-8 text; UTF-16"),
+        (CLEAN.encode("utf-16"), "traces.jsonl:1: not UTF-8 text; convert UTF-16"),
     ],
     ids=["a whole last line", "one document", "gzip", "UTF-16"],
 )

@@ -58,9 +58,7 @@ def _text(name: str, data: bytes) -> str:
         return codecs.getincrementaldecoder("utf-8-sig")().decode(data)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise CommandError(
-            f"{name}:{line}: not UTF-8 text; UTF-16, compressed and protobuf files are not read"
-        ) from None
+        raise CommandError(f"{name}:{line}: not UTF-8 text; convert UTF-16, gzip or protobuf first") from None
 
 
 def _document(text: str, start: int) -> tuple[Document, int]:

@@ -16,13 +16,14 @@ def start() -> None:
     from opentelemetry.instrumentation._semconv import _OpenTelemetrySemanticConventionStability
 
     import genaitrace
-    from genaitrace.settings import environment
+    from genaitrace import settings
 
     from .._spool import Kind, Writer
     from .providers import install, let_program_instrument_again
 
-    if not environment("GENAITRACE_COST") and find_spec("genai_prices"):
-        genaitrace.configure(cost=True)
+    if not settings.environment("GENAITRACE_COST") and find_spec("genai_prices"):
+        # `configure` would load the prices at once, in each process, even one that never calls a model.
+        settings.update(cost=True)
     spool = Writer(folder)
     install(spool)
     # The core rests while the global providers are unset, unless it is given one. This one follows the global.
