@@ -7,7 +7,7 @@ import asyncio
 import os
 import sys
 
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 from mcp.server import MCPServer
 
 import genaitrace
@@ -29,7 +29,7 @@ def next_ferries(destination: str) -> list[str]:
 async def plan_trip(destination: str) -> str:
     # The SDK gives a server next to no environment unless told to, and the OpenTelemetry settings are in there.
     command = StdioServerParameters(command=sys.executable, args=[__file__, "serve"], env=dict(os.environ))
-    async with Client(command) as timetable:
+    async with Client(stdio_client(command)) as timetable:
         sailings = await timetable.call_tool("next_ferries", {"destination": destination})
     return f"Ferries to {destination}: {', '.join(sailings.structured_content['result'])}"
 
