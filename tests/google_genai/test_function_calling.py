@@ -81,6 +81,8 @@ def test_a_streamed_request_does_not_last_longer_for_the_tool_that_it_called(gen
     stream = client.models.generate_content_stream(model=MODEL, contents="Hi", config={"tools": [slow]})
     list(mode.iterate(mode.call(stream)))
 
+    if more and len(server.requests) == 1:
+        pytest.skip("This SDK asks again only after a call in the last chunk.")
     first, tool, second = sorted(children(genai, genai.span("invoke_agent")), key=lambda span: span.start_time)
     assert first.end_time + (tool.end_time - tool.start_time) <= second.start_time
 
