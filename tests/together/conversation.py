@@ -2,6 +2,7 @@
 
 import base64
 import json
+import ssl
 from functools import cache
 
 import pytest
@@ -19,6 +20,8 @@ SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "require
 INPUT_TOKENS, OUTPUT_TOKENS = 12, 5
 HEADERS = dict.fromkeys(("x-request-id", "request-id", "x-amzn-requestid"), "req-1")
 AWS = {"aws_access_key": "dummy", "aws_secret_key": "dummy", "aws_region": "us-east-1"}
+# Each Google client would load the system's certificates three times over.
+_tls_context = cache(ssl.create_default_context)
 
 
 @cache
@@ -65,7 +68,9 @@ class Line:
             return self.mode.pick(client, client.aio)
 
         def make():
-            client = pytest.importorskip("google.genai").Client(http_options={"base_url": self.server.url})
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setattr(ssl, "create_default_context", _tls_context)
+                client = pytest.importorskip("google.genai").Client(http_options={"base_url": self.server.url})
             if hasattr(client, "close"):
                 self._exits.callback(self.mode.close, side(client))
             return client
@@ -74,6 +79,9 @@ class Line:
 
     def answer(self, stream, whole, events, encode=sse_reply, **options):
         reply = encode(*events, headers=HEADERS, **options) if stream else json_reply(whole, headers=HEADERS)
+        self.queue(reply)
+
+    def queue(self, reply):
         self.server.queue(reply)
 
     def joined(self, stream, text_of):

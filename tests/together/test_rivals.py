@@ -4,6 +4,7 @@ import sys
 from types import ModuleType
 
 import pytest
+from opentelemetry import trace
 from opentelemetry.instrumentation.instrumentor import BaseInstrumentor
 
 import genaitrace
@@ -89,3 +90,16 @@ def test_botocores_is_not_named_while_only_other_services_are_called(genai, mode
     session.create_client("sqs", endpoint_url=server.url).list_queues()
 
     assert warnings(caplog) == []
+
+
+def test_a_provider_that_another_library_keeps_behind_its_own_proxy_gets_our_spans(genai, line, monkeypatch):
+    class ProxyTracerProvider(trace.TracerProvider):
+        def get_tracer(self, *args, **kwargs):
+            return genai.tracer_provider.get_tracer(*args, **kwargs)
+
+    monkeypatch.setattr(trace, "_TRACER_PROVIDER", ProxyTracerProvider())
+    genaitrace.configure(tracer_provider=None, meter_provider=None, logger_provider=None)
+
+    conversation.openai_chat(line)
+
+    assert genai.span("chat")

@@ -58,8 +58,10 @@ class Telemetry:
         """Whether an operation that starts in `context` is to be recorded at all."""
         if not self._has_sdk:
             # Until an SDK is set up, the API hands out its own stand-ins, which discard everything.
+            # Another library's proxy, such as Logfire's, has an SDK behind it.
             for get_provider in _GLOBAL_PROVIDERS.values():
-                if "Proxy" not in type(get_provider()).__name__:
+                kind = type(get_provider())
+                if "Proxy" not in kind.__name__ or not kind.__module__.startswith("opentelemetry."):
                     self._has_sdk = True
                     break
             else:
