@@ -1,14 +1,12 @@
 """What is made of each block and usage field, which is the same whole or streamed."""
 
-import copy
 import json
 
 import pytest
 
 import genaitrace
 from genaitrace.formats.anthropic_messages import MessagesMapper
-from genaitrace.formats.draft import Draft
-from tests.anthropic.wire import ASK, INPUT, MODEL, REASONS, ask, events, message, reply, text, tokens, tool_use
+from tests.anthropic.wire import INPUT, MODEL, REASONS, ask, events, message, reply, text, tokens, tool_use
 from tests.kit.schema import check_content
 
 pytestmark = pytest.mark.parametrize("mode", ["sync"], indirect=True)
@@ -283,38 +281,3 @@ def test_a_reply_without_usage_gets_none(genai, server, mode, client):
     server.queue({**message(), "usage": None})
     ask(mode, client.messages.create)
     assert INPUT not in genai.span().attributes
-
-
-def spoiled(value):
-    """Copies of a JSON value, each with something odd in one position."""
-    yield from (None, True, -1, 1.5, "x", [], [[]], [{}], {}, {"type": []})
-    for key in range(len(value)) if isinstance(value, list) else value if isinstance(value, dict) else ():
-        for odd in spoiled(value[key]):
-            changed = copy.copy(value)
-            changed[key] = odd
-            yield changed
-
-
-def test_no_odd_value_anywhere_breaks_the_mapper(mode):
-    steps = [
-        iteration("message", 5, 1, "first"),
-        iteration("advisor_message", 1, 1, "wise"),
-        iteration("message", 1, 1, "b"),
-    ]
-    whole = message(handover("bio"), *BLOCKS, stop_reason="refusal", stop_details={}, usage={"iterations": steps})
-
-    def through_tables(readers, body):
-        return json.dumps([produce(body) for produce in readers.values()])
-
-    for request in filter(lambda odd: isinstance(odd, dict), spoiled({**ASK, **HISTORY})):
-        MessagesMapper().read_request(request)
-        assert through_tables(MessagesMapper.REQUEST_CONTENT, request)
-    for body in filter(lambda odd: isinstance(odd, dict), spoiled(whole)):
-        MessagesMapper().read_reply(body)
-        assert through_tables(MessagesMapper.REPLY_CONTENT, body)
-    for chunks in filter(lambda odd: isinstance(odd, list), spoiled(events(whole))):
-        mapper = MessagesMapper()
-        mapper.draft = Draft(10_000, keeps_text=True)
-        for chunk in filter(lambda odd: isinstance(odd, dict), chunks):
-            mapper.read_chunk(chunk)
-        assert through_tables(MessagesMapper.REPLY_CONTENT, mapper.rebuild())

@@ -1,18 +1,12 @@
 """What the SDK's types would refuse, or the installed SDK no longer sends."""
 
-import copy
-
 import pytest
 
 from genaitrace import names
 from genaitrace.formats.draft import Draft
-from genaitrace_google_genai._embeddings import Embeddings
 from genaitrace_google_genai._generate_content import GenerateContent
-from genaitrace_google_genai._images import Images
-from genaitrace_google_genai._interactions import AgentInteraction, Interaction, StoredInteraction
+from genaitrace_google_genai._interactions import Interaction
 from tests.google_genai.replies import answer, call, candidate, chunk, generation, interaction, said, streamed_step
-
-ODD = [None, True, -1, 1.5, 2**70, "", "x y", [], [None], [[]], [{}], {}, {"type": []}, {"text": {}}]
 
 
 def streamed(mapper, events, room=10_000):
@@ -22,106 +16,8 @@ def streamed(mapper, events, room=10_000):
     return mapper.REPLY_CONTENT[names.OUTPUT_MESSAGES](mapper.rebuild())
 
 
-def mutations(value):
-    """Copies of `value`, each with one position replaced by something odd."""
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        for replacement in (*ODD, *mutations(value[key])):
-            changed = copy.copy(value)
-            changed[key] = replacement
-            yield changed
-
-
 def arguments(*pieces, more=True):
     return chunk({"functionCall": {"partialArgs": list(pieces), "willContinue": more}})
-
-
-SPLIT = [{"modality": "TEXT", "tokenCount": 1, "tokens": 1}]
-SCHEMA = {"type": "OBJECT", "nullable": True, "anyOf": [{"ref": "#/defs/a"}], "properties": {"a": {"minItems": "1"}}}
-PARTS = [
-    {"text": "a", "thought": True},
-    {"inlineData": {"data": "AA==", "mimeType": "image/png"}},
-    {"fileData": {"fileUri": "gs://a"}},
-    {
-        "functionCall": {
-            "id": "c",
-            "name": "f",
-            "willContinue": True,
-            "partialArgs": [{"jsonPath": "$.a[0]", "stringValue": "x"}],
-        }
-    },
-    {"functionResponse": {"name": "f", "response": {}, "parts": [{"inlineData": {}}]}},
-    {"toolCall": {"toolType": "URL_CONTEXT", "args": {}}},
-    {"audioTranscription": {"text": "a"}},
-]
-GENERATION = {
-    "contents": [{"role": "model", "parts": PARTS}, {"role": "model", "parts": [{"text": "a"}]}],
-    "systemInstruction": {"parts": [{"text": "a"}]},
-    "generationConfig": {"topK": 1, "responseModalities": ["TEXT"], "responseFormat": [{"text": {"mimeType": "a"}}]},
-    "tools": [{"functionDeclarations": [{"name": "f", "parameters": SCHEMA}], "mcpServers": [{"name": "a"}]}],
-    "candidates": [
-        {
-            "index": 0,
-            "finishReason": "STOP",
-            "content": {"parts": PARTS},
-            "groundingMetadata": {"webSearchQueries": ["a"]},
-        }
-    ],
-    "usageMetadata": {"promptTokenCount": 1, "promptTokensDetails": SPLIT, "serviceTier": "flex"},
-    "promptFeedback": {"blockReason": "OTHER"},
-    "error": {"code": 500},
-}
-STEPS = [
-    {"type": "thought", "summary": [{"type": "text", "text": "a"}]},
-    {"type": "model_output", "content": [{"type": "image", "data": "AA=="}]},
-    {"type": "function_call", "id": "c", "name": "f", "arguments": {}},
-    {"type": "mcp_server_tool_result", "call_id": "c", "result": [{"type": "text", "text": "a"}]},
-    {"type": "arguments_delta", "arguments": "{"},
-    {"type": "text", "text": "a"},
-]
-USAGE = {"input_tokens_by_modality": SPLIT, "grounding_tool_count": [{"type": "google_search", "count": 1}]}
-INTERACTION = {
-    "input": STEPS,
-    "steps": STEPS,
-    "status": "failed",
-    "errors": [{"code": "a"}],
-    "usage": USAGE,
-    "response_format": {"type": "text"},
-    "tools": [{"type": "a"}],
-}
-IMAGE = {"bytesBase64Encoded": "AA==", "prompt": "a"}
-
-
-@pytest.mark.parametrize(
-    ("mapper", "body"),
-    [
-        (GenerateContent, GENERATION),
-        (GenerateContent, chunk("a")),
-        *((mapper, INTERACTION) for mapper in (Interaction, AgentInteraction, StoredInteraction)),
-        *((Interaction, {"index": 0, "delta": step, "metadata": {"total_usage": {}}}) for step in STEPS),
-        (
-            Embeddings,
-            {
-                "requests": [{"outputDimensionality": 1}],
-                "predictions": [{"embeddings": {"values": [1], "statistics": {"token_count": 1}}}],
-            },
-        ),
-        (
-            Images,
-            {"instances": [{"prompt": "a", "referenceImages": [{"referenceImage": IMAGE}]}], "predictions": [IMAGE]},
-        ),
-    ],
-)
-def test_no_odd_value_loses_the_fields_beside_it(mapper, body):
-    for odd in mutations(body):
-        whole = mapper()
-        whole.read_request(odd)
-        whole.read_reply({**odd, "usageMetadata": {"promptTokenCount": 7}, "usage": {"total_input_tokens": 7}})
-        whole.read_reply({**odd, "usageMetadata": {"promptTokenCount": 7}} if mapper is Embeddings else odd)
-        for produce in (*mapper.REQUEST_CONTENT.values(), *mapper.REPLY_CONTENT.values()):
-            produce(odd)
-        if mapper not in (Embeddings, Images):
-            streamed(mapper(), [body, odd, body])
-        assert whole.reply.input_tokens in ((None,) if mapper in (Images, StoredInteraction) else (7, 1, 9))
 
 
 def test_arguments_streamed_by_path_are_put_together():

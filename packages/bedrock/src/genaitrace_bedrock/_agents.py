@@ -101,10 +101,10 @@ class AgentMapper(Mapper):
         self._decoder = getincrementaldecoder("utf-8")("replace")  # A chunk may end inside a character.
 
     def read_chunk(self, event: Json) -> bool:
-        if "trace" in event:
-            self._read_trace(wire.obj(event["trace"]))
+        if isinstance(trace := event.get("trace"), dict):
+            self._read_trace(trace)
             return False
-        if "returnControl" in event:
+        if isinstance(event.get("returnControl"), dict):
             self.reply.finish_reasons = [names.FINISH_TOOL_CALL]
         if self.draft is not None:
             self._keep(self.draft, event)

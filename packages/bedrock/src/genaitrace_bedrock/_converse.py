@@ -144,7 +144,7 @@ class ConverseMapper(Mapper):
 
 def _keep_rare_delta(draft: Draft, index: int | None, delta: Json) -> None:
     for result in wire.objects(delta.get("toolResult")):
-        piece = json.dumps(result["json"]) if "json" in result else wire.text(result.get("text"))
+        piece = json.dumps(result["json"]) if content.is_json(result) else wire.text(result.get("text"))
         draft.add((index, "toolResult"), piece or "")
     if (image := draft.blocks.get((index, "image"))) is not None:
         source = wire.obj(wire.obj(delta.get("image")).get("source"))

@@ -33,7 +33,7 @@ def _media(modality: str, block: Json) -> list[Part]:
     mime_type = _mime_type(modality, extension) if extension else None
     if location := wire.text(wire.obj(source.get("s3Location")).get("uri")):
         return [parts.uri(location, mime_type, modality)]
-    if "content" in source:
+    if wire.objects(source.get("content")):
         return _texts(source["content"])
     text = wire.text(source.get("text"))
     part = parts.blob(text.encode(errors="replace") if text else source.get("bytes"), mime_type, modality)
@@ -61,13 +61,18 @@ def _tool_use(block: Json) -> list[Part]:
     return [call]
 
 
+def is_json(item: Json) -> bool:
+    """A null is the tool's result only when nothing stands beside it."""
+    return item.get("json") is not None or item.keys() == {"json"}
+
+
 def _tool_result(block: Json) -> list[Part]:
     call_id, items = block.get("toolUseId"), wire.objects(block.get("content"))
-    if not any("json" in item for item in items):
+    if not any(map(is_json, items)):
         return [parts.tool_result(call_id, _parts(items, _INNER_READERS) or [parts.text("")])]
     values: list[Any] = []
     for item in items:
-        values += [item["json"]] if "json" in item else _parts([item], _INNER_READERS)
+        values += [item["json"]] if is_json(item) else _parts([item], _INNER_READERS)
     return [parts.tool_response(call_id, values[0] if len(values) == 1 else values)]
 
 
@@ -81,7 +86,7 @@ def _texts(blocks: object) -> list[Part]:
 
 
 def _guarded(block: Json) -> list[Part]:
-    return _media("image", wire.obj(block["image"])) if "image" in block else _texts([block.get("text")])
+    return _media("image", wire.obj(block["image"])) if wire.obj(block.get("image")) else _texts([block.get("text")])
 
 
 Readers = dict[str, Callable[[Json], list[Part]]]

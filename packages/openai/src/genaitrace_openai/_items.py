@@ -67,7 +67,7 @@ def _tool(kind: str) -> str:
 
 def _run_by_client(kind: str, item: Json) -> bool:
     if kind == "shell_call":
-        return wire.obj(item.get("environment")).get("type") in (None, "local")
+        return wire.text(wire.obj(item.get("environment")).get("type")) in (None, "local")
     return _tool(kind) in _CLIENT_TOOLS or item.get("execution") == "client"
 
 
@@ -182,7 +182,7 @@ def input_messages(body: Json) -> list[Message]:
 
 def output_messages(body: Json) -> list[Message]:
     # A compacted response starts by repeating the user's messages, which are not output.
-    items = [item for item in wire.objects(body.get("output")) if item.get("role") in (None, "assistant")]
+    items = [item for item in wire.objects(body.get("output")) if wire.text(item.get("role")) in (None, "assistant")]
     return [{"role": "assistant", "parts": [part for item in items for part in item_parts(item)]}] if items else []
 
 

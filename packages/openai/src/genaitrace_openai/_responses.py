@@ -120,7 +120,7 @@ class ResponsesMapper(Flavoured):
 
     def _read_hosted_tools(self, tools: list[Json], usage: Json) -> None:
         # Opening a page or finding text in one is not billed as a search.
-        billed = (item for item in tools if wire.obj(item.get("action")).get("type") in (None, "search"))
+        billed = (item for item in tools if wire.text(wire.obj(item.get("action")).get("type")) in (None, "search"))
         calls = Counter(wire.text(item.get("type")) for item in billed if not _items.awaits_client(item))
         searches = wire.positive(wire.obj(usage.get("web_search")).get("num_requests")) or calls["web_search_call"]
         units = {
@@ -189,7 +189,9 @@ class ResponsesMapper(Flavoured):
 
     def _read_item(self, item: Json, event: Json, done: bool) -> bool:
         self._calls_tool = self._calls_tool or _items.awaits_client(item)
-        if item and self.draft is not None and self._wanted(self.draft, [item]):
+        # The deltas of an item that is announced without its type say what it is.
+        is_known = item if done else wire.text(item.get("type"))
+        if is_known and self.draft is not None and self._wanted(self.draft, [item]):
             block = {"parts": _reduced([item])} if done else {"item": item.copy(), "type": item.get("type")}
             self.draft.open(self._key(event, item.get("id")), block)
         return any(map(item.get, _OUTPUT_WITHOUT_DELTAS)) if done else bool(item.get("name"))

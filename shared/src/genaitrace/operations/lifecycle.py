@@ -94,6 +94,8 @@ class Operation:
             if name is None:
                 subject = attributes.get(kind.subject or "")
                 name = f"{kind.operation} {subject}" if subject else str(kind.operation)
+            elif not name.isascii():
+                name = name.encode(errors="replace").decode()  # OTLP cannot encode a lone surrogate.
             self.span = telemetry.tracer.start_span(name, context, kind.span_kind, attributes, links, self.started_at)
             self.context = set_span_in_context(self.span, context)
             self.recording = self.span.is_recording()
