@@ -63,7 +63,8 @@ class RunnerHooks:
     def __init__(self, hooks: Hooks) -> None:
         self._hooks = hooks
         self._loops: WeakKeyDictionary[Any, _Loop] = WeakKeyDictionary()
-        self._sdk_marks_tools = hasattr(sys.modules[_RUNNERS].BaseToolRunner, "_tool_use_span")
+        runner = getattr(sys.modules[_RUNNERS], "BaseToolRunner", None)
+        self._sdk_marks_tools = any(hasattr(runner, name) for name in ("_tool_use_span", "_start_tool_runner_span"))
 
     def install(self) -> None:
         patch = self._hooks.patch
@@ -77,6 +78,7 @@ class RunnerHooks:
             patch(f"{_RUNNERS}:tool_error_content", partial(noting_errors, self._hooks))
 
     def _start(self, runner: Any) -> _Loop:
+        loop = _Loop(None, None)
         with guard:
             conversation, model = _native.conversation_id(runner._client), wire.text(runner._params.get("model"))
             run = start_tool_loop(self._hooks.telemetry, _native.in_conversation(get_current(), conversation), model)
@@ -85,8 +87,7 @@ class RunnerHooks:
             loop = self._loops[runner] = _Loop(run, conversation)
             if not self._sdk_marks_tools:
                 runner._tools_by_name = TracedTools(runner._tools_by_name, self._hooks, loop.context)
-            return loop
-        return _Loop(None, None)
+        return loop
 
     def _wrap_run(self, original: Function) -> Function:
         def run(runner: Any) -> Generator[Any, None, None]:

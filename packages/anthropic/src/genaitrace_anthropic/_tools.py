@@ -65,12 +65,12 @@ def tool_span(execution: ToolExecution | None, then: Callable[[], None] | None =
 def noting_errors(hooks: Hooks, original: Function) -> Function:
     """Wrap `tool_error_content`, the only place where a tool's exception shows before it is made a result."""
 
-    def tool_error_content(error: BaseException) -> Any:
+    def tool_error_content(exc: BaseException) -> Any:
         context = get_current()
         tool = scope_of(context).tool
         if isinstance(tool, ToolExecution) and tool.by_sdk and hooks.telemetry.listening(context):
-            tool.end(error)
-        return original(error)
+            tool.end(exc)
+        return original(exc)
 
     return tool_error_content
 

@@ -65,10 +65,11 @@ class _Tools:
 
         return run_calls
 
-    def _start(self, name: str, arguments: Any, function: object = None) -> ToolExecution | None:
+    def _start(self, function: Any = None, arguments: Any = None, mcp_call: Any = None) -> ToolExecution | None:
         telemetry, context, asked = self._hooks.telemetry, get_current(), self._asked.get()
         with guard:
             if asked is not None and telemetry.listening(context):
+                name, arguments = (mcp_call.name, mcp_call.args) if mcp_call else (function.__name__, arguments)
                 # The SDK runs the calls in order, but passes over some that have no arguments.
                 same = (at for at, call in enumerate(asked) if (call.name, call.args or {}) == (name, arguments or {}))
                 position = next(same, None)
@@ -86,7 +87,7 @@ class _Tools:
 
     def _wrap_function(self, original: Function) -> Function:
         def invoke(args: Any, function_to_invoke: Any) -> Any:
-            if (tool := self._start(function_to_invoke.__name__, args, function_to_invoke)) is None:
+            if (tool := self._start(function_to_invoke, args)) is None:
                 return original(args, function_to_invoke)
             with tool, _own_error(tool):
                 result = original(args, function_to_invoke)
@@ -97,7 +98,7 @@ class _Tools:
 
     def _wrap_async_function(self, original: Function) -> Function:
         async def invoke(args: Any, function_to_invoke: Any) -> Any:
-            if (tool := self._start(function_to_invoke.__name__, args, function_to_invoke)) is None:
+            if (tool := self._start(function_to_invoke, args)) is None:
                 return await original(args, function_to_invoke)
             with tool, _own_error(tool):
                 result = await original(args, function_to_invoke)
@@ -108,7 +109,7 @@ class _Tools:
 
     def _wrap_mcp_tool(self, original: Function) -> Function:
         async def call_tool(adapter: Any, function_call: Any) -> Any:
-            if (tool := self._start(function_call.name, function_call.args)) is None:
+            if (tool := self._start(mcp_call=function_call)) is None:
                 return await original(adapter, function_call)
             with tool:
                 result = await original(adapter, function_call)

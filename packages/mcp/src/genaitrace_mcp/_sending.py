@@ -102,12 +102,13 @@ def _with_trace_context(params: Mapping[str, Any] | None) -> Mapping[str, Any] |
 
 def install(hooks: Hooks) -> None:
     def request(original: Function) -> Function:
-        async def send(dispatcher: Any, method: str, params: Any, opts: Any = None, **kwargs: Any) -> Any:
+        async def send(dispatcher: Any, method: str, params: Any, *args: Any, **kwargs: Any) -> Any:
             def write() -> Any:
-                return original(dispatcher, method, params, opts, **kwargs)
+                return original(dispatcher, method, params, *args, **kwargs)
 
             # `_span` marks a request that has come through a client's middleware, and so already has its span.
-            return await (write() if opts and "_span" in opts else _send(hooks, dispatcher, method, params, write))
+            opts = wire.obj(args[0] if args else kwargs.get("opts"))
+            return await (write() if "_span" in opts else _send(hooks, dispatcher, method, params, write))
 
         return send
 
@@ -137,10 +138,10 @@ def install(hooks: Hooks) -> None:
         return notify
 
     def native_span(original: Function) -> Function:
-        def start(name: str, *args: Any, **kwargs: Any) -> Any:
-            message = _sending.get()
+        def start(*args: Any, **kwargs: Any) -> Any:
+            message, name = _sending.get(), str(args[0] if args else kwargs.get("name"))
             if hooks.removed or not name.startswith("MCP send") or not (message or suppressed(get_current())):
-                return original(name, *args, **kwargs)
+                return original(*args, **kwargs)
             span = _StandIn(message)
             span.set_attribute(
                 names.JSONRPC_REQUEST_ID, wire.obj(kwargs.get("attributes")).get(names.JSONRPC_REQUEST_ID)
