@@ -97,7 +97,7 @@ class Operation:
             elif not name.isascii():
                 name = name.encode(errors="replace").decode()  # OTLP cannot encode a lone surrogate.
             self.span = telemetry.tracer.start_span(name, context, kind.span_kind, attributes, links, self.started_at)
-            # The no-op tracer of OpenTelemetry 1.38 gives this span, which would hide the trace that is being passed on.
+            # The no-op tracer of OpenTelemetry 1.38 gives this span, which would hide the caller's trace.
             self.context = context if self.span is INVALID_SPAN else set_span_in_context(self.span, context)
             self.recording = self.span.is_recording()
             if (content := open_gate(self)) is not None:
