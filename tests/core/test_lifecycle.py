@@ -8,10 +8,17 @@ from importlib.util import find_spec
 import pytest
 from opentelemetry.metrics import NoOpMeterProvider
 from opentelemetry.sdk.trace import SpanProcessor
-from opentelemetry.trace import StatusCode
+from opentelemetry.trace import NoOpTracerProvider, StatusCode, get_current_span
 
 import genaitrace
 from tests.core.model import ask, chunks, start
+
+
+def test_the_callers_trace_is_passed_on_when_our_tracer_records_nothing(genai):
+    genaitrace.configure(tracer_provider=NoOpTracerProvider())
+
+    with genai.tracer.start_as_current_span("request") as caller, genaitrace.tool("look_up"):
+        assert get_current_span().get_span_context() == caller.get_span_context()
 
 
 class Stream:
