@@ -78,5 +78,6 @@ def _in_request(request: Any) -> Iterator[str]:
     yield unquote(url.password or url.username or "")
     for name, value in (*request.headers.items(), *parse_qsl(url.query)):
         if _HEADER.search(name):
-            yield value.strip()
-            yield value.strip().rpartition(" ")[2]
+            secret = (value.decode("latin-1") if isinstance(value, bytes) else value).strip()  # botocore's are bytes.
+            yield secret
+            yield secret.rpartition(" ")[2]
