@@ -14,7 +14,7 @@ from genaitrace.hooks.raw_body import EventsOrJson, decoded
 from genaitrace.hooks.streams import async_relay, relay
 from genaitrace.operations.calls import Call
 
-_OVERRIDDEN = frozenset({"close", "aclose", "iter_bytes", "aiter_bytes"})
+_OVERRIDDEN = frozenset({"close", "aclose", "iter_bytes", "aiter_bytes", "iter_raw", "aiter_raw", "__getstate__"})
 
 
 class Exchange(Call):
@@ -45,6 +45,8 @@ class Exchange(Call):
 
     def answered(self, response: Any, stream: bool, key: object) -> None:
         """The provider has accepted the request."""
+        if type(getattr(response, "extensions", None)) is not dict:
+            return  # A mock from the application's tests, which must stay as they set it up.
         self._response, self.key = weakref.ref(response), key
         response.extensions[key] = self
         self._note_request_id(response)
@@ -90,6 +92,7 @@ class Exchange(Call):
         """Override the public methods through which every way of reading or closing a response passes."""
         close, aclose = response.close, response.aclose
         iter_bytes, aiter_bytes = response.iter_bytes, response.aiter_bytes
+        iter_raw, aiter_raw, get_state = response.iter_raw, response.aiter_raw, response.__getstate__
 
         def traced_close() -> None:
             try:
@@ -108,6 +111,10 @@ class Exchange(Call):
         response.close, response.aclose = traced_close, traced_aclose
         response.iter_bytes = lambda *args, **kwargs: self._read_raw(response, iter_bytes(*args, **kwargs), False)
         response.aiter_bytes = lambda *args, **kwargs: self._read_raw(response, aiter_bytes(*args, **kwargs), True)
+        response.iter_raw = lambda *args, **kwargs: self._read_raw(response, iter_raw(*args, **kwargs), False)
+        response.aiter_raw = lambda *args, **kwargs: self._read_raw(response, aiter_raw(*args, **kwargs), True)
+        # A pickle could not hold the overrides, and a copy would close the original through them.
+        response.__getstate__ = lambda: {name: item for name, item in get_state().items() if name not in _OVERRIDDEN}
         self.drop_with(response)
 
     def _read_raw(self, response: Any, pieces: Any, is_async: bool) -> Any:
@@ -178,4 +185,5 @@ def _may_have_run(error: BaseException) -> bool:
 
 
 def _is_media(response: Any) -> bool:
-    return response.headers.get("content-type", "").startswith(("audio/", "video/", "image/", "application/octet"))
+    content_type: str = response.headers.get("content-type", "")
+    return content_type.startswith(("audio/", "video/", "image/", "application/octet"))
