@@ -57,7 +57,8 @@ def test_no_traceparent_is_sent_where_the_sdk_sends_none(genai, server, mode, cl
 
 def test_traceparent_stays_out_of_the_bedrock_signature(genai, server, mode):
     server.queue(message())
-    ask(mode, connect(mode, server, "AnthropicBedrock", aws_region="us-east-1").messages.create)
+    client = connect(mode, server, "AnthropicBedrock", aws_region="us-east-1", open_telemetry=traced_natively(genai))
+    ask(mode, client.messages.create)
     assert parent_sent(server.requests[0]) == genai.span().context.span_id
     assert "traceparent" not in server.requests[0].headers["authorization"]
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from opentelemetry.context import Context
-from opentelemetry.trace import Span
+from opentelemetry.trace import NoOpTracer, ProxyTracer, Span, get_current_span
 
 from genaitrace.formats import wire
 from genaitrace.hooks.patching import Hooks
@@ -23,9 +23,15 @@ class Propagation(NamedTuple):
         pass
 
 
-def propagates(client: Any, options: Any) -> bool:
-    """Whether the SDK, left alone, would send trace headers with this request."""
-    return bool(getattr(client, "_tracer", None) and options.span_name and client._open_telemetry["propagation"])
+def propagates(client: Any, options: Any, caller: Context) -> bool:
+    """Whether the SDK, left alone, would send trace headers with a request that is made in the context `caller`."""
+    tracer = getattr(client, "_tracer", None)
+    if not (tracer and options.span_name and client._open_telemetry["propagation"]):
+        return False
+    if isinstance(tracer, ProxyTracer):  # It has no public name for the tracer that it stands for.
+        tracer = tracer._tracer
+    # Our provider need not be the SDK's. Without one, the SDK can only pass on a trace that is under way.
+    return not isinstance(tracer, NoOpTracer) or get_current_span(caller).get_span_context().is_valid
 
 
 def conversation_id(client: Any) -> str | None:

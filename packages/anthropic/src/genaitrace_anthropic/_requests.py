@@ -113,11 +113,12 @@ class AnthropicHooks(ClientHooks):
                 if exchange := turn.retried(options) or self.start(client, options, stream, context)[0]:
                     attempt = Attempt(turn, exchange)
                     exchange.attempt(options)
-            if keywords.get("call", False) is None and _native.propagates(client, options):
+            caller = exchange.caller if isinstance(exchange, AnthropicExchange) else context or get_current()
+            if keywords.get("call", False) is None and _native.propagates(client, options, caller):
                 if exchange is not None:
                     keywords["call"] = _native.Propagation(exchange.span)
-                elif _native.silenced(self.hooks, context := context or get_current()):
-                    keywords["call"] = _native.Propagation(get_current_span(context))
+                elif _native.silenced(self.hooks, caller):
+                    keywords["call"] = _native.Propagation(get_current_span(caller))
         except Exception as fault:
             report(fault)
         return attempt
