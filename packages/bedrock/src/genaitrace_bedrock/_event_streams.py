@@ -35,7 +35,7 @@ def followed(stream: Any, call: Call) -> Any:
     stream._event_generator = async_relay(frames, call) if isinstance(frames, AsyncIterator) else relay(frames, call)
     stream._parse_event = _async_parser(parse, call) if iscoroutinefunction(parse) else _parser(parse, call)
     stream.close = traced_close
-    call.drop_with(stream)
+    call.drop_with(stream._event_generator)  # Which outlives the stream if the application has made a copy of that.
     return stream
 
 
