@@ -4,8 +4,10 @@ They sit above the choice of HTTP library, so they serve httpx, httpx2, aiohttp 
 """
 
 import re
+import sys
 from collections.abc import Callable
 from functools import lru_cache
+from traceback import walk_stack
 from typing import Any, NamedTuple
 
 from opentelemetry.context import get_current
@@ -82,6 +84,8 @@ class _Transport:
         # These run once for each attempt. The oldest SDKs do not retry, and lack them.
         patch(client + "_request_once", self._wrap_attempt, optional=True)
         patch(client + "_async_request_once", self._wrap_async_attempt, optional=True)
+        # On aiohttp, one attempt may send the request twice. This is all that the SDK calls in between.
+        patch(client + "_ensure_aiohttp_ssl_ctx", self._wrap_reconnect, optional=True)
         # These see an embeddings reply decoded. Parsing its vectors again would take milliseconds.
         converters = [f"google.genai.models:_EmbedContentResponse_from_{api}" for api in ("mldev", "vertex")]
         self._sees_embeddings = all(patch(converter, self._wrap_converter, optional=True) for converter in converters)
@@ -181,6 +185,16 @@ class _Transport:
             return await original(client, http_request, *args, **kwargs)
 
         return attempt
+
+    def _wrap_reconnect(self, original: Function) -> Function:
+        def reconnect(*args: Any, **kwargs: Any) -> Any:
+            for frame, _ in walk_stack(sys._getframe()):
+                if frame.f_code.co_name == "_async_request_once":
+                    self._count_attempt(frame.f_locals.get("http_request"))
+                    break
+            return original(*args, **kwargs)
+
+        return reconnect
 
     def _wrap_segments(self, original: Function) -> Function:
         def segments(response: Any) -> Any:

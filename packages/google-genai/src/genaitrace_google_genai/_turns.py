@@ -132,6 +132,14 @@ async def _async_resumed(chunks: AsyncGenerator[Any, None], turn: Turn) -> Async
         await chunks.aclose()
 
 
+def _in_turn(resume: Function, chunks: Any, turn: Turn) -> Any:
+    """`resume(chunks, turn)` under the name of the SDK's generator, which shows in its repr and in warnings."""
+    resumed = resume(chunks, turn)
+    if type(chunks) is type(resumed):
+        resumed.__name__, resumed.__qualname__ = chunks.__name__, chunks.__qualname__
+    return resumed
+
+
 def _field(holder: Any, name: str) -> Any:
     """The SDK takes each of its types as a dict too."""
     return holder.get(name) if isinstance(holder, dict) else getattr(holder, name, None)
@@ -215,7 +223,7 @@ class _Method:
     def stream(self, original: Function) -> Function:
         def method(owner: Any, *args: Any, **kwargs: Any) -> Any:
             chunks, turn = original(owner, *args, **kwargs), self._turn(owner, args, kwargs)
-            return _resumed(chunks, turn) if turn is not None and isinstance(chunks, Generator) else chunks
+            return _in_turn(_resumed, chunks, turn) if turn is not None and isinstance(chunks, Generator) else chunks
 
         return method
 
@@ -225,7 +233,7 @@ class _Method:
                 return await original(owner, *args, **kwargs)
             with turn:  # With function calling switched off, older SDKs send the request now.
                 chunks = await original(owner, *args, **kwargs)
-            return _async_resumed(chunks, turn) if isinstance(chunks, AsyncGenerator) else chunks
+            return _in_turn(_async_resumed, chunks, turn) if isinstance(chunks, AsyncGenerator) else chunks
 
         return method
 

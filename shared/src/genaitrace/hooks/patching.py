@@ -75,6 +75,8 @@ class Hooks:
             give_up()
             return False
         patch = functools.wraps(found)(patch)
+        if inspect.isgeneratorfunction(found) and not name.startswith("_"):
+            patch = _passing_for(found, patch)
         setattr(owner, name, staticmethod(patch) if isinstance(replaced, staticmethod) else patch)
         self._patches.append((owner, name, replaced, vars(owner)[name]))
         return True
@@ -89,3 +91,12 @@ class Hooks:
                     delattr(owner, name)
                 else:
                     setattr(owner, name, replaced)
+
+
+def _passing_for(original: Function, patch: Function) -> Function:
+    """`patch` in a form that `inspect` takes for `original`. Decorators treat a generator function differently."""
+
+    def call(_: object, instance: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return patch(*args, **kwargs) if instance is None else patch(instance, *args, **kwargs)
+
+    return wrapt.FunctionWrapper(original, call)
