@@ -4,13 +4,13 @@ They add what the transport cannot know: the model's name as it was given, wheth
 context in which a stream was created, since the SDK sends nothing until the stream is first read.
 """
 
+import sys
 from collections.abc import AsyncGenerator, Callable, Generator
 from contextvars import Token
 from time import time_ns
 from types import TracebackType
 from typing import Any
 
-from google.genai import _extra_utils
 from opentelemetry.context import Context, attach, create_key, detach, get_current
 
 from genaitrace.guard import guard, report
@@ -158,7 +158,7 @@ def _runs_tools(config: Any) -> bool:
     if _field(calling, "disable") or (isinstance(most_calls, int) and most_calls <= 0):
         return False
     # SDKs that have this function call nothing once a tool is only declared.
-    all_or_none = hasattr(_extra_utils, "find_afc_incompatible_tool_indexes")
+    all_or_none = hasattr(sys.modules.get("google.genai._extra_utils"), "find_afc_incompatible_tool_indexes")
     return not (all_or_none and any(_field(tool, "function_declarations") for tool in tools))
 
 
