@@ -12,23 +12,26 @@ ANSWER = [{"role": "assistant", "parts": [{"type": "tool_call", "name": "lookup"
 
 
 @pytest.fixture(scope="module")
-def browser():
+def page():
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not path:
         pytest.skip("Chromium is not on PATH")
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
-        yield browser
+        yield browser.new_page()
         browser.close()
 
 
 @pytest.fixture
-def open_page(browser, show, tmp_path):
-    page = browser.new_page()
+def open_page(page, show, tmp_path):
     problems, requests = [], []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("request", lambda request: requests.append(request.url))
+    listeners = {
+        "pageerror": lambda error: problems.append(error),
+        "console": lambda message: problems.append(message.text),
+        "request": lambda request: requests.append(request.url),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
     url = (tmp_path / "page.html").as_uri()
 
     def open_page(*documents):
@@ -37,7 +40,8 @@ def open_page(browser, show, tmp_path):
         return page
 
     yield open_page
-    page.close()
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
     assert (problems, requests) == ([], [url])
 
 

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import venv
+from itertools import product
 from pathlib import Path
 from textwrap import dedent
 
@@ -237,22 +238,26 @@ def test_a_crash_shows_the_traceback_and_the_failed_span(run):
     assert "Traceback" in result.stderr and "✗ ZeroDivisionError" in result.stderr
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["SIGINT", "SIGTERM"])
-@pytest.mark.parametrize("send", ["kill", "killpg"])
-def test_a_signal_reaches_the_program_once(start, number, send):
-    process = start(f"""
+def test_a_signal_reaches_the_program_once(start):
+    process = start("""
         received = []
-        signal.signal({number:d}, lambda number, frame: received.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda number, frame: received.append(number))
         print("ready", flush=True)
-        while not received:
-            time.sleep(0.01)
-        time.sleep(0.3)
+        for _ in range(4):
+            while not received:
+                time.sleep(0.01)
+            time.sleep(0.3)
+            arrived, received = received, []
+            print(*arrived, flush=True)
         work()
-        sys.exit(10 + len(received))
+        sys.exit(11)
     """)
     process.stdout.readline()
 
-    getattr(os, send)(process.pid, number)
+    for send, number in product((os.killpg, os.kill), (signal.SIGINT, signal.SIGTERM)):
+        send(process.pid, number)
+        assert process.stdout.readline() == f"{number:d}\n", send
 
     result = finish(process)
     assert (result.returncode, shown(result)) == (11, ["work"])

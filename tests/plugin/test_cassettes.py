@@ -1,6 +1,6 @@
 """Recording and replaying, as a user does it."""
 
-import shutil
+import os
 from pathlib import Path
 
 import pytest
@@ -41,28 +41,45 @@ def recorded(pytester):
     return b"\n".join(piece for path in pytester.path.rglob("*.yaml") for piece in decoded(path))
 
 
-def test_four_sdks_record_without_secrets_replay_without_keys_and_never_go_live(pytester, run_as_user, server):
+# Importing the SDKs takes longer than the tests do, so the two runs are forks of one process that has done it.
+RECORD_THEN_REPLAY = """
+    import os, shutil
+    import aiobotocore.session, anthropic, boto3, google.genai, openai, pytest
+
+    def run(*arguments, **keys):
+        if not os.fork():
+            os.environ.update(keys)
+            pytest.main(["-pno:hypothesispytest", "--strict-markers", *arguments])
+            raise SystemExit
+        os.wait()
+
+    for name in [name for name in os.environ if name.endswith(("_KEY", "_KEY_ID", "_REGION"))]:
+        del os.environ[name]
+    run("--record-mode=once", "test_mine.py", **{private})
+    shutil.copytree("cassettes/test_mine", "cassettes/test_changed")
+    run()
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_four_sdks_record_without_secrets_replay_without_keys_and_never_go_live(pytester, monkeypatch, server):
     server.always(answer)
     suite = Path(__file__).with_name("users_suite.py").read_text()
-    pytester.makepyfile(test_mine=suite)
+    pytester.makepyfile(test_mine=suite, test_changed=suite.replace("Hello?", "Goodbye?"))
+    monkeypatch.setenv("SERVER_URL", server.url)
     private = {**KEYS, "COOKIE": "session=mine-0a1b2c3d", "GOOGLE_LOGIN": "login-0a1b2c3d"}
 
-    run_as_user("--record-mode=once", SERVER_URL=server.url, **private).assert_outcomes(passed=6)
+    both = pytester.runpython(pytester.makepyfile(both=RECORD_THEN_REPLAY.format(private=private)))
 
+    both.stdout.re_match_lines([r"=+ 6 passed(, \d+ warnings?)? in", r"=+ 6 failed, 6 passed(, \d+ warnings?)? in"])
     assert server.requests[0].headers["Authorization"] == f"Bearer {KEYS['OPENAI_API_KEY']}"
     text = recorded(pytester)
     assert text.count(b"user/ann") >= 6
     assert [secret for secret in (b"0a1b2c3d", b"210987654321", b"acme", b"Signature=") if secret in text] == []
-
-    pytester.makepyfile(test_changed=suite.replace("Hello?", "Goodbye?"))
-    shutil.copytree(pytester.path / "cassettes/test_mine", pytester.path / "cassettes/test_changed")
-    replay = run_as_user(SERVER_URL=server.url)
-
-    replay.assert_outcomes(passed=6, failed=6)
-    replay.stdout.no_fnmatch_line("FAILED test_mine*")
-    replay.stdout.fnmatch_lines(["*sent: *Goodbye?*", "*recorded: *Hello?*", "*--record-mode=rewrite*"])
+    both.stdout.no_fnmatch_line("FAILED test_mine*")
+    both.stdout.fnmatch_lines(["*sent: *Goodbye?*", "*recorded: *Hello?*", "*--record-mode=rewrite*"])
     # An SDK that had caught the failure, to retry it, would have raised an error of its own, with a traceback.
-    replay.stdout.no_fnmatch_line("E  *")
+    both.stdout.no_fnmatch_line("E  *")
     assert len(server.requests) == 6
 
 
