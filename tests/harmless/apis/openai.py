@@ -48,6 +48,9 @@ class Responses(_OpenAI):
         item = {"type": "message", "id": "msg_1", "role": "assistant", "status": "completed", "content": content}
         usage = {"input_tokens": input_tokens, "output_tokens": OUTPUT_TOKENS}
         envelope = {"id": RESPONSE_ID, "object": "response", "created_at": 1, "model": self.model, "tools": []}
+        # openai 1.66.0 misparses an event that lacks any required field.
+        usage |= {"total_tokens": sum(usage.values()), "output_tokens_details": {"reasoning_tokens": 0}}
+        envelope |= {"tool_choice": "auto", "parallel_tool_calls": True}
         return {**envelope, "status": "completed", "output": [item], "usage": usage}
 
     def events(self, input_tokens=INPUT_TOKENS):
