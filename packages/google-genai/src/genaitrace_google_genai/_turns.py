@@ -17,6 +17,7 @@ from genaitrace.guard import guard, report
 from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.hooks.streams import first_step
 from genaitrace.operations.agents import AgentRun, start_tool_loop
+from genaitrace.operations.unwinding import unwound
 from genaitrace.scope import suppressed
 from genaitrace.telemetry import Telemetry
 from genaitrace_google_genai._requests import Request
@@ -76,12 +77,11 @@ class Turn:
         self._token = attach(self.context())
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        # A suspended coroutine gets GeneratorExit from the collector, in a context where our token means nothing.
-        if kind is not GeneratorExit:
+        if error is None:
             detach(self._token)
+        else:
+            self.end(error if unwound(self._token, error) else GeneratorExit())
         del self._token
-        if error is not None:
-            self.end(error)
 
 
 def _resumed(chunks: Generator[Any, None, None], turn: Turn) -> Generator[Any, None, None]:
@@ -115,8 +115,8 @@ async def _async_resumed(chunks: AsyncGenerator[Any, None], turn: Turn) -> Async
             try:
                 chunk = await step
             except BaseException as error:
-                if not isinstance(error, GeneratorExit):  # As in `Turn.__exit__`.
-                    detach(token)
+                if not unwound(token, error):
+                    turn.end(GeneratorExit())
                 raise
             detach(token)
             if run is not None:

@@ -16,6 +16,7 @@ from genaitrace.guard import guard, report
 from genaitrace.operations import abandoned
 from genaitrace.operations.encodable import encodable
 from genaitrace.operations.kinds import Kind
+from genaitrace.operations.unwinding import unwound
 from genaitrace.records import Attributes, Record
 from genaitrace.scope import scope_of
 from genaitrace.telemetry import Severity, Telemetry
@@ -110,13 +111,12 @@ class Operation:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if kind is GeneratorExit:
-            # A suspended coroutine is being collected, from a context in which our token means nothing.
-            self.drop()
-            return
-        detach(self._token)
-        if error is not None:
+        if error is None:
+            detach(self._token)
+        elif unwound(self._token, error):
             self.end(error)
+        else:
+            self.drop()
 
     def capture(self, key: str, produce: Callable[[Any], object], source: Any) -> None:
         """Offer what a mapper function makes of `source` as content. It is called only if the gate wants `key`."""
