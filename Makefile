@@ -4,7 +4,6 @@ PACKAGES := shared $(wildcard packages/*)
 
 export AWS_EC2_METADATA_DISABLED := true
 export NO_GCE_CHECK := true
-export UV_BUILD_CONSTRAINT := requirements/dev.txt
 # Without bytecode, each of the many programs that the tests start would compile its SDK again.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -47,5 +46,5 @@ pins: .venv/installed
 		{ echo "genaitrace needs Python 3.11 or later, which $(PYTHON) is not. Name one, as in: make PYTHON=python3.12" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint requirements/dev.txt uv
-	$(BIN)/uv pip install --quiet --python .venv -r requirements/dev.txt $(addprefix -e ./,$(PACKAGES))
+	$(BIN)/uv pip install --quiet --python .venv -b requirements/dev.txt -r requirements/dev.txt $(addprefix -e ./,$(PACKAGES))
 	touch $@
