@@ -72,6 +72,8 @@ def compare(api, genai, mode, server):
 
     def check(scenario, expected):
         seen, result = run(scenario)
+        # The application's own decorators are at work in the untraced run too.
+        assert [line for line in seen["log"] if line[0].startswith(("genaitrace", "opentelemetry"))] == []
         # Whether a dropped socket is reported depends on the order of finalisers, so tracing need only add none.
         seen["left open"] |= expected["left open"]
         if seen != expected:  # An SDK gives some notices only the first time in a process.

@@ -4,7 +4,7 @@ Each case writes `NAME.out` and `NAME.err` in the directory that is given as the
 """
 
 import gc
-import importlib
+import importlib.util
 import os
 import sys
 import threading
@@ -28,6 +28,10 @@ def installed(package):
         return importlib.import_module(package)
     except ImportError:
         return None
+
+
+def has_ours(kind):
+    return importlib.util.find_spec(kind.instrumentor.partition(":")[0])
 
 
 def instrument():
@@ -95,7 +99,7 @@ def in_a_fork(name, case, *arguments):
 
 def main():
     gc.disable()
-    kinds = {kind.package: kind for kind in APIS.values() if installed(kind.package)}
+    kinds = {kind.package: kind for kind in APIS.values() if installed(kind.package) and has_ours(kind)}
     with Server() as server, ExitStack() as exits:
         for kind in kinds.values():  # The SDKs load much of themselves on first use.
             kind(SyncMode(), server, exits).method(stream=False)

@@ -152,9 +152,14 @@ def test_a_sync_client_works_inside_a_running_loop(api, compare, genai, server, 
 @only(*STAINLESS, "gemini")
 @pytest.mark.parametrize("cleans_up", [False, True], ids=["at_once", "awaiting"])
 def test_a_task_collected_while_it_waits_logs_nothing_more(api, compare, genai, mode, stream, cleans_up):
+    @genaitrace.workflow
+    async def work():
+        with genaitrace.conversation("c-1"), genaitrace.agent("guide"):
+            await api.async_ask(stream)
+
     async def abandon():
         arrived.clear()
-        asyncio.create_task(api.async_ask(stream))  # noqa: RUF006
+        asyncio.create_task(work())  # noqa: RUF006
         await arrived.wait()
 
     async def never(request):
@@ -172,7 +177,7 @@ def test_a_task_collected_while_it_waits_logs_nothing_more(api, compare, genai, 
     def _():
         mode.call(abandon())
 
-    assert genai.span().attributes[REASONS] == ("interrupted",)
+    assert [span.attributes[REASONS] for span in model_spans(genai)] == [("interrupted",)]
 
 
 @only_async

@@ -300,7 +300,7 @@ def test_an_interrupt_between_chunks_fails_the_span(api, compare, genai, server,
 @only("gemini")
 def test_the_retry_that_gemini_makes_unasked_on_aiohttp_is_counted(api, genai, server, monkeypatch):
     pytest.importorskip("aiohttp")
-    api.client._api_client._http_options.retry_options = None
+    vars(api.client._api_client._http_options)["retry_options"] = None
     monkeypatch.setattr("random.randint", lambda *args: -1)  # It sleeps for one second more than this.
     server.queue(api.whole(before=[HANG_UP]), api.whole())
 

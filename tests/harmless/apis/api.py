@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from importlib import import_module
 from itertools import islice
 
+import pytest
+
 from tests.kit.replies import json_reply
 
 QUESTION = "Where is Oslo?"
@@ -33,6 +35,7 @@ class Api(ABC):
     """Whether a stream's request waits for the first read."""
 
     def __init__(self, mode, server, exits):
+        pytest.importorskip(self.instrumentor.partition(":")[0])  # One SDK may bring another, without our package.
         self.mode, self.server, self.exits = mode, server, exits
         self.client = self.connect()
 

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from opentelemetry.context import Context, attach, create_key, detach, get_current
 
 from genaitrace.operations.lifecycle import Operation
+from genaitrace.operations.unwinding import unwound
 from genaitrace.scope import narrowed, opted_out
 
 _OPEN_BLOCKS = create_key("genaitrace-blocks")
@@ -30,8 +31,12 @@ class Visit:
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         if kind is not GeneratorExit:
             # A generator may pause inside a `with` block of its own, and resumes there.
-            self.context = get_current()
-            detach(self._token)
+            inside = get_current()
+            if error is None:
+                detach(self._token)
+            elif not unwound(self._token, error):
+                return
+            self.context = inside
         elif get_current() is self.context:  # A suspended coroutine is being closed, which any task may do.
             _reset(self._token)
 
