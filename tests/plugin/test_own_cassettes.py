@@ -35,13 +35,14 @@ def test_anthropic_answers_from_llama(cassette, mode):
 def test_google_streams_a_gzipped_script(cassette, mode):
     words = ["Grüß ", "dich"]
     cassette.script(sse_reply(*[{"candidates": [{"content": {"parts": [{"text": w}]}}]} for w in words], gzip=True))
-    client = google_genai.Client()
+    client = google_genai.Client(http_options={"api_version": "v1"})
 
     models = mode.pick(client, client.aio).models
     stream = mode.call(models.generate_content_stream(model="gemini-2.5-flash", contents="Say hello."))
 
     assert [chunk.text for chunk in mode.iterate(stream)] == words
-    mode.close(mode.pick(client, client.aio))
+    if hasattr(client, "close"):  # The oldest clients cannot be closed.
+        mode.close(mode.pick(client, client.aio))
 
 
 def test_bedrock_streams_scripted_frames(cassette, mode):
