@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+from contextlib import nullcontext
 
 import aiobotocore.session
 import anthropic
@@ -47,7 +48,8 @@ def test_anthropic():
 
 def test_gemini_over_aiohttp():
     async def ask():
-        async with google_genai.Client(http_options={"base_url": URL}).aio as client:
+        aio = google_genai.Client(http_options={"base_url": URL}).aio
+        async with aio if hasattr(aio, "aclose") else nullcontext(aio) as client:
             return await client.models.generate_content(model="m", contents=QUESTION)
 
     assert asyncio.run(ask()).text.startswith("Grüß dich")
