@@ -49,9 +49,10 @@ class Project:
         (folder / "tools").mkdir(parents=True)
         (folder / "tools/uv").symlink_to(find_uv_bin())
         self.run(f"uv init --bare --python {sys.executable} && uv venv --seed --python {sys.executable}")
-        # uv would lock for every platform, and the index has only what this one needs.
+        # uv would lock for every platform and Python, and the index has wheels for only these.
+        here = f"sys_platform == '{sys.platform}' and python_version == '3.{sys.version_info.minor}'"
         with (folder / "pyproject.toml").open("a") as settings:
-            settings.write(f'[tool.uv]\nenvironments = ["sys_platform == {sys.platform!r}"]\n')
+            settings.write(f'[tool.uv]\nenvironments = ["{here}"]\n')
 
     def run(self, command, cwd=None):
         result = subprocess.run(
