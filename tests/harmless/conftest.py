@@ -68,6 +68,8 @@ def compare(api, genai, mode, server):
         instrumentor.uninstrument()
         seen, _ = run(scenario)
         instrumentor.instrument(skip_dep_check=True)
+        # These come from an SDK's own tracing, which ours replaces.
+        seen["log"] = [line for line in seen["log"] if not line[0].startswith("opentelemetry")]
         return seen
 
     def check(scenario, expected):

@@ -291,19 +291,21 @@ def test_cancelling_the_applications_work_between_chunks_ends_the_span(api, comp
 
 @only_async
 @once_per_sdk
-def test_the_loop_closes_an_open_stream_quietly_at_shutdown(api, compare, genai, server, mode):
-    async def main(kept):
-        kept.append(events := aiter(api.stream_of(await api.send(stream=True))))
+def test_the_loop_closes_an_open_stream_quietly_at_shutdown(api, genai, server, mode, caplog):
+    async def main():
+        events = aiter(api.stream_of(await api.send(stream=True)))
         for _ in range(api.opening):
             await anext(events)
         await mode.loop.shutdown_asyncgens()
-        mode.loop._asyncgens_shutdown_called = False  # The next run needs the loop.
 
-    @compare
-    def _():
-        server.queue(api.streamed(STALL))
-        mode.call(main([]))
+    server.queue(api.streamed(STALL))
 
+    mode.call(main())
+    mode.loop._asyncgens_shutdown_called = False  # Closing the client needs the loop.
+    mode.settle()
+
+    # The loop closes generators in no fixed order, so the openai SDK sometimes trips over this one untraced too.
+    assert [message for message in caplog.messages if "Response.aiter_bytes" not in message] == []
     check_cut_short(api, genai.span(), "interrupted")
 
 
