@@ -53,6 +53,8 @@ COMPLETION = {
 def start(tmp_path):
     def start(program="", *arguments, command=(sys.executable, "app.py"), env=(), **options):
         (tmp_path / "app.py").write_text(PRELUDE + dedent(program))
+        # If pytest is a background job, the program would inherit that it ignores SIGINT.
+        options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         return subprocess.Popen(
             [sys.executable, "-m", "genaitrace_cli", "run", *arguments, "--", *command],
             cwd=tmp_path,
