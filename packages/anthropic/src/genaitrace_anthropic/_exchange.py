@@ -34,13 +34,12 @@ class AnthropicExchange(Exchange):
 
         return feed
 
-    def _read_error_event(self) -> None:
+    def read_error(self, error: BaseException) -> None:
         """The SDK raises a stream's error event instead of decoding it, as a class that names no cause."""
-        body = getattr(self.error, "body", None)
+        super().read_error(error)
+        body = getattr(error, "body", None)
         if self.deferred and isinstance(body, dict) and body.get("type") == "error":
             self.mapper.read_chunk(body)
-
-    STEPS = (_read_error_event, *Exchange.STEPS)
 
 
 def _bedrock_event(headers: dict[str, Any], payload: wire.Json) -> object:

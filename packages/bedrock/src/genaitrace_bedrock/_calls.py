@@ -86,7 +86,7 @@ class AwsCall(Call):
         elif self.kind.operation == names.INVOKE_AGENT and (error is not None or self.interrupted):
             reply.attributes[names.USAGE_INCOMPLETE] = True  # The steps that were not seen cost tokens too.
 
-    STEPS = (lambda call: call.conclude(), *Call.STEPS)
+    STEPS = (conclude, *Call.STEPS)
 
 
 def _retries_before(error: BaseException) -> int:

@@ -14,6 +14,7 @@ from genaitrace.formats.wire import Json
 from genaitrace.guard import guard
 from genaitrace.hooks.raw_body import decoded
 from genaitrace.operations import kinds
+from genaitrace.operations.calls import Call
 from genaitrace.records import Attributes, Reply
 from genaitrace.telemetry import Telemetry
 from genaitrace_bedrock import _bodies, _embeddings, _families
@@ -147,6 +148,8 @@ class Invocation(AwsCall):
         reply = self._with_counts(self.record)
         if self._intervened and not any(reply.finish_reasons):
             reply.finish_reasons = [names.FINISH_CONTENT_FILTER]
+
+    STEPS = (conclude, *Call.STEPS)
 
 
 def _request_text(body: object) -> Any:

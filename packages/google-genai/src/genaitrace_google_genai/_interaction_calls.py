@@ -10,7 +10,6 @@ from genaitrace.hooks.api_client import Route
 from genaitrace.hooks.exchange import Exchange
 from genaitrace.hooks.failures import never_sent
 from genaitrace.operations import kinds
-from genaitrace.operations.calls import Call
 from genaitrace.records import Attributes
 from genaitrace_google_genai._interactions import AgentInteraction, Interaction, StoredInteraction
 
@@ -46,11 +45,9 @@ class InteractionCall(Exchange):
         """Name the failure by its HTTP status, as for `models`."""
         self.record.error_type, self.record.unbilled = wire.code(status), True
 
-    def _conclude(self) -> None:
-        super()._conclude()
-        if status := getattr(self.error, "status_code", None):
+    def read_error(self, error: BaseException) -> None:
+        super().read_error(error)
+        if status := getattr(error, "status_code", None):
             self.refused(status)
-        elif self.error is not None:
-            self.record.unbilled = never_sent(self.error)
-
-    STEPS = (_conclude, *Call.STEPS)
+        else:
+            self.record.unbilled = never_sent(error)

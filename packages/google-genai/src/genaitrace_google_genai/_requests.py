@@ -41,10 +41,9 @@ class Request(Call):
             if self._output_at:
                 self._output_at += nanoseconds
 
-    def finish(self, error: BaseException | None, interrupted: bool, at: int) -> None:
-        Call.finish(self, error, interrupted, at - self._paused)
-
     def _conclude(self) -> None:
+        if self._paused:
+            self.active_at = max(self.active_at - self._paused, self.started_at)
         if self.attempts > 1:
             self.record.attributes[names.RETRY_COUNT] = self.attempts - 1
         if isinstance(self.error, APIError):

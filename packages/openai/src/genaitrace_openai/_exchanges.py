@@ -25,17 +25,16 @@ class OpenAIExchange(Exchange):
             events = async_without_usage(events) if is_async else without_usage(events)
         return super().read_by_sdk(events, is_async)
 
-    def _read_failed_event(self) -> None:
+    def read_error(self, error: BaseException) -> None:
         """OpenRouter sends a failed stream's usage beside the `error` for which the SDK raises.
 
         The exception holds only that field. The whole event is left in the variable `data` of the frame that raised.
         """
-        if self.parsing and self.error is not None and (body := getattr(self.error, "body", None)):
-            *_, (frame, _) = walk_tb(self.error.__traceback__)
+        super().read_error(error)
+        if self.parsing and (body := getattr(error, "body", None)):
+            *_, (frame, _) = walk_tb(error.__traceback__)
             if (event := wire.obj(frame.f_locals.get("data"))).get("error") is body:
                 read_usage(event.get("usage"), self.record)
-
-    STEPS = (_read_failed_event, *Exchange.STEPS)
 
 
 def _upload(file: object, modality: str | None) -> Reduced:

@@ -21,7 +21,12 @@ def obj(value: object) -> Json:
 
 def objects(value: object) -> list[Json]:
     """The objects in a list. Other iterables are left alone, since reading one would use it up."""
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, (list, tuple)) else []
+    found = []
+    if isinstance(value, (list, tuple)):
+        for item in value:  # Most lists have one item, for which a comprehension's own call is half the cost.
+            if isinstance(item, dict):
+                found.append(item)
+    return found
 
 
 def text(value: object) -> str | None:
@@ -50,9 +55,9 @@ def integer(value: object) -> int | None:
 
 
 def count(value: object) -> int | None:
-    if type(value) is not int:
-        value = integer(value)
-    return value if value is not None and 0 <= value < _MOST_TOKENS else None
+    if type(value) is not int and (value is None or (value := integer(value)) is None):
+        return None
+    return value if 0 <= value < _MOST_TOKENS else None
 
 
 def positive(value: object) -> int | None:
@@ -72,8 +77,11 @@ def number(value: object) -> float | None:
 
 def total(*counts: int | None) -> int | None:
     """The sum of the counts that were reported, or `None` if none was."""
-    known = [value for value in counts if value is not None]
-    return sum(known) if known else None
+    known = None
+    for value in counts:
+        if value is not None:
+            known = (known or 0) + value
+    return known
 
 
 def finish_reason(value: object, table: Mapping[str, str]) -> str | None:

@@ -156,21 +156,24 @@ class Exchange(Call):
                     self.record.attributes[names.REQUEST_ID] = request_id
                     break
 
-    def _let_go(self) -> None:
+    def read_error(self, error: BaseException) -> None:
+        """Note what the exception that ends the call says about it."""
+        if self._response is None:
+            self.record.unbilled = not (self.attempts and _may_have_run(error))
+            if hasattr(refusal := getattr(error, "response", None), "headers"):
+                self._note_request_id(refusal)
+
+    def _conclude(self) -> None:
         if self._response is not None and (response := self._response()) is not None:
             response.extensions.pop(self.key, None)
             for name in self._removable:
                 vars(response).pop(name, None)
-
-    def _conclude(self) -> None:
-        self._let_go()
         if self._body is not None:
-            body, self._body = self._body.value(), None
-            self.reply(body)
-        if self.error is not None and self._response is None:
-            self.record.unbilled = not (self.attempts and _may_have_run(self.error))
-            if hasattr(refusal := getattr(self.error, "response", None), "headers"):
-                self._note_request_id(refusal)
+            with guard:
+                body, self._body = self._body.value(), None
+                self.reply(body)
+        if self.error is not None:
+            self.read_error(self.error)
 
     STEPS = (_conclude, *Call.STEPS)
 

@@ -34,7 +34,7 @@ class AgentRun(Operation):
         for key in totals.keys() - self.attributes.keys():  # A count that the application gave stands.
             self.record.attributes.setdefault(key, totals[key])
 
-    STEPS = (_add_totals, *Operation.STEPS)
+    STEPS = (_add_totals,)
 
 
 def start_tool_loop(telemetry: Telemetry, context: Context, model: str | None) -> AgentRun | None:
@@ -90,9 +90,10 @@ class ToolExecution(Operation):
             self.offer(names.TOOL_CALL_RESULT, result)
         self.end()
 
-    def finish(self, error: BaseException | None, interrupted: bool, at: int) -> None:
+    def _leave_scope(self) -> None:
         self.context = self._span_context  # The other refers back to this object, which would wait for the collector.
-        Operation.finish(self, error, interrupted, at)
+
+    STEPS = (_leave_scope,)
 
 
 def join_sdk_span(context: Context, name: object, invocation: Invocation | None, description: object) -> Context | None:

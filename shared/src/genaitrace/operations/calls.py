@@ -156,6 +156,14 @@ class Call(Operation):
             self._read_output(body)
 
     def _summarise(self) -> None:
+        if self.turn is not None or self.mapper.draft is not None:
+            try:
+                self._read_draft()
+            except Exception as fault:
+                report(fault)
+        if self._gaps:
+            with guard:
+                self._record_gaps()
         reply = self.record
         attributes, reasons = reply.attributes, reply.finish_reasons
         if reply.id:
@@ -203,4 +211,4 @@ class Call(Operation):
                 _pricing()(self)
         return self.settings.cost and names.COST not in attributes and not reply.unbilled
 
-    STEPS = (_read_draft, _summarise, *Operation.STEPS, _record_gaps)
+    STEPS = (_summarise,)

@@ -1,7 +1,5 @@
 """Keeps out of attributes what OTLP cannot encode, since one such value loses its whole batch."""
 
-import orjson
-
 from genaitrace.records import Attributes
 
 _INT64 = range(-(2**63), 2**63)
@@ -9,11 +7,13 @@ _INT64 = range(-(2**63), 2**63)
 
 def encodable(attributes: Attributes) -> Attributes:
     """`attributes` itself, or a copy with lone surrogates replaced and oversized integers left out."""
-    try:
-        # orjson refuses the same values, and finds them far sooner than a loop would.
-        orjson.dumps(attributes, option=orjson.OPT_STRICT_INTEGER)
-    except TypeError:
-        return {key: _mended(value) for key, value in attributes.items() if type(value) is not int or value in _INT64}
+    for value in attributes.values():
+        kind = type(value)
+        if (kind is str and value.isascii()) or (kind is int and value.bit_length() < 64) or kind is float:
+            continue
+        if kind is bool or (kind is list and len(value) == 1 and type(value[0]) is str and value[0].isascii()):
+            continue
+        return {key: _mended(item) for key, item in attributes.items() if type(item) is not int or item in _INT64}
     return attributes
 
 

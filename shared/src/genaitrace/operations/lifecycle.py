@@ -59,6 +59,8 @@ class Operation:
     _token: Token[Context]
     error: BaseException | None
     interrupted: bool
+    STEPS: ClassVar[tuple[Callable[[Any], None], ...]] = ()
+    """What completes the record when the operation ends, before anything is emitted."""
 
     def __init__(
         self,
@@ -157,35 +159,47 @@ class Operation:
         self.ended = True
         self.error, self.interrupted = error, interrupted
         self.active_at = at if at > self.started_at else self.started_at
-        # Each step has its own guard, so that a fault in one loses nothing of the others.
+        # Each part has its own guard, so that a fault in one loses nothing of the others.
         for step in self.STEPS:
             try:
                 step(self)
             except Exception as fault:
                 report(fault)
+        record = self.record
+        try:
+            if record.error_type is not None:
+                record.attributes[names.ERROR_TYPE] = record.error_type
+            elif error is not None:
+                record.attributes[names.ERROR_TYPE] = class_name(error)
+            if record.attributes:
+                record.attributes = learnt = encodable(record.attributes)
+                self.attributes.update(learnt)
+                if self.recording:
+                    self.span.set_attributes(learnt)
+        except Exception as fault:
+            report(fault)
+        if self.content is not None:
+            try:
+                self.content.release(self)
+            except Exception as fault:
+                report(fault)
+        if names.ERROR_TYPE in self.attributes:
+            with guard:
+                self._report_failure()
+        try:
+            self.span.end(self.active_at)
+        except Exception as fault:
+            report(fault)
+        try:
+            if (measure := self.kind.measure) is not None:
+                measure(self, (self.active_at - self.started_at) / 1e9)
+        except Exception as fault:
+            report(fault)
         abandoned.watched.pop(self, None)
         # An exception's traceback leads back to this object, and to everything that the application had in hand.
         self.error = self.content = None
 
-    def _collect(self) -> None:
-        record = self.record
-        if record.error_type is not None:
-            record.attributes[names.ERROR_TYPE] = record.error_type
-        elif self.error is not None:
-            record.attributes[names.ERROR_TYPE] = class_name(self.error)
-        if record.attributes:
-            record.attributes = encodable(record.attributes)
-            self.attributes.update(record.attributes)
-            if self.recording:
-                self.span.set_attributes(record.attributes)
-
-    def _release_content(self) -> None:
-        if self.content is not None:
-            self.content.release(self)
-
     def _report_failure(self) -> None:
-        if names.ERROR_TYPE not in self.attributes:
-            return
         error, content = self.error, self.content
         if error is not None and self.scope.capture == "NO_CONTENT":
             opt_outs.failed(error)
@@ -196,18 +210,3 @@ class Operation:
             if text:
                 attributes.update(text.event_attributes)
             self.telemetry.emit(self.kind.exception_event, Severity.WARN, attributes, self.context, self.active_at)
-
-    def _end_span(self) -> None:
-        self.span.end(self.active_at)
-
-    def _measure(self) -> None:
-        if self.kind.measure is not None:
-            self.kind.measure(self, (self.active_at - self.started_at) / 1e9)
-
-    STEPS: ClassVar[tuple[Callable[[Any], None], ...]] = (
-        _collect,
-        _release_content,
-        _report_failure,
-        _end_span,
-        _measure,
-    )

@@ -34,10 +34,11 @@ _CHUNK_METRICS = (
 
 
 def _labels(operation: "Operation", keys: Iterable[str]) -> Attributes:
-    attributes = operation.attributes
-    labels = {key: attributes[key] for key in keys if key in attributes}
-    if own := operation.scope.metric_attributes:
-        return {**own, **labels}
+    attributes, own = operation.attributes, operation.scope.metric_attributes
+    labels = {**own} if own else {}
+    for key in keys:  # A comprehension would cost a call.
+        if key in attributes:
+            labels[key] = attributes[key]
     return labels
 
 
@@ -111,7 +112,8 @@ def _any_model_call(operation: "Operation", seconds: float) -> None:
     record, attributes, context = operation.telemetry.instruments, operation.attributes, operation.context
     if operation.settings.metrics != "v0.1":
         labels = _labels(operation, _CLASSIC)
-        record[names.METRIC_OPERATION_DURATION](seconds, _with_error(operation, labels), context)
+        outcome = _with_error(operation, labels) if names.ERROR_TYPE in attributes else labels
+        record[names.METRIC_OPERATION_DURATION](seconds, outcome, context)
         for key, token_type in _TOKEN_TYPES:
             if key in attributes:
                 record[names.METRIC_TOKEN_USAGE](attributes[key], {**labels, names.TOKEN_TYPE: token_type}, context)
