@@ -11,7 +11,7 @@ from genaitrace.formats.draft import Draft
 from genaitrace.formats.mapper import ContentReaders, Mapper
 from genaitrace.formats.wire import Json
 from genaitrace.records import Attributes
-from genaitrace_bedrock._converse_content import messages_of, text_parts
+from genaitrace_bedrock._converse_content import messages_of
 from genaitrace_bedrock._knowledge_bases import attachment
 from genaitrace_bedrock._vocabulary import PROVIDER, schema_of
 
@@ -49,7 +49,7 @@ def _input_messages(params: Json) -> list[Message]:
     if results := wire.objects(state.get("returnControlInvocationResults")):
         messages.append({"role": "tool", "parts": [_action_result(state.get("invocationId"), r) for r in results]})
     files = [attachment(wire.obj(file.get("source"))) for file in wire.objects(state.get("files"))]
-    if question := text_parts(params.get("inputText")) + files:
+    if question := parts.worded(parts.text, params.get("inputText")) + files:
         messages.append({"role": "user", "parts": question})
     return messages
 
@@ -77,7 +77,7 @@ def _action_call(call_id: object, invocation: Json) -> Part:
 
 
 def _output_messages(body: Json) -> list[Message]:
-    output = text_parts(body.get("text")) + body.get("parts", [])
+    output = parts.worded(parts.text, body.get("text")) + body.get("parts", [])
     return [{"role": "assistant", "parts": output}] if output else []
 
 
@@ -90,7 +90,7 @@ class AgentMapper(Mapper):
         "sessionState": {"knowledgeBaseConfigurations": (names.DATA_SOURCE_ID, _only_knowledge_base)},
     }
     REQUEST_CONTENT: ClassVar[ContentReaders] = {
-        names.SYSTEM_INSTRUCTIONS: lambda params: text_parts(params.get("instruction")),
+        names.SYSTEM_INSTRUCTIONS: lambda params: parts.worded(parts.text, params.get("instruction")),
         names.INPUT_MESSAGES: _input_messages,
         names.TOOL_DEFINITIONS: _tool_definitions,
     }

@@ -8,7 +8,6 @@ from genaitrace.content.parts import Message, Part, ToolDefinition
 from genaitrace.formats import wire
 from genaitrace.formats.mapper import ContentReaders, Mapper
 from genaitrace.formats.wire import Json
-from genaitrace_bedrock._converse_content import text_parts
 from genaitrace_bedrock._vocabulary import SAMPLING, finish_reason, schema_of
 
 _ROLES = {"CHATBOT": "assistant", "SYSTEM": "system"}
@@ -23,7 +22,7 @@ def _input_messages(body: Json) -> list[Message]:
     messages: list[Message] = []
     for turn in (*wire.objects(body.get("chat_history")), body):
         role = _ROLES.get(str(turn.get("role")).upper(), "user")
-        messages.append({"role": role, "parts": text_parts(turn.get("message")) + _tool_calls(turn)})
+        messages.append({"role": role, "parts": parts.worded(parts.text, turn.get("message")) + _tool_calls(turn)})
         results = wire.objects(turn.get("tool_results"))
         messages.append({"role": "tool", "parts": [parts.tool_response(None, r.get("outputs")) for r in results]})
     return [message for message in messages if message["parts"]]
@@ -37,7 +36,7 @@ def _tool_definitions(body: Json) -> list[ToolDefinition]:
 
 
 def _output_messages(body: Json) -> list[Message]:
-    output = text_parts(body.get("text")) + _tool_calls(body)
+    output = parts.worded(parts.text, body.get("text")) + _tool_calls(body)
     return [{"role": "assistant", "parts": output}] if output else []
 
 
@@ -46,7 +45,7 @@ class CohereChatMapper(Mapper):
 
     PARAMETERS: ClassVar[wire.Fields] = SAMPLING
     REQUEST_CONTENT: ClassVar[ContentReaders] = {
-        names.SYSTEM_INSTRUCTIONS: lambda body: text_parts(body.get("preamble")),
+        names.SYSTEM_INSTRUCTIONS: lambda body: parts.worded(parts.text, body.get("preamble")),
         names.INPUT_MESSAGES: _input_messages,
         names.TOOL_DEFINITIONS: _tool_definitions,
     }

@@ -1,7 +1,6 @@
 """The messages and tools of the Converse format. A block is an object with one field, which names its kind."""
 
 from collections.abc import Callable
-from itertools import groupby
 from typing import Any
 
 from genaitrace.content import parts
@@ -22,10 +21,6 @@ _MIME_TYPES = {
     "mpg": "video/mpeg",
     "mp3": "audio/mpeg",
 }
-
-
-def text_parts(value: object) -> list[Part]:
-    return [parts.text(value)] if value and isinstance(value, str) else []
 
 
 def _media(modality: str, block: Json) -> list[Part]:
@@ -50,8 +45,7 @@ def _mime_type(modality: str, extension: str) -> str | None:
 
 
 def _reasoning(block: Json) -> list[Part]:
-    text = wire.obj(block.get("reasoningText")).get("text")
-    return [parts.reasoning(text)] if text and isinstance(text, str) else []
+    return parts.worded(parts.reasoning, wire.obj(block.get("reasoningText")).get("text"))
 
 
 def _tool_use(block: Json) -> list[Part]:
@@ -63,7 +57,7 @@ def _tool_use(block: Json) -> list[Part]:
 
 def is_json(item: Json) -> bool:
     """A null is the tool's result only when nothing stands beside it."""
-    return item.get("json") is not None or item.keys() == {"json"}
+    return "json" in item and (item["json"] is not None or len(item) == 1)
 
 
 def _tool_result(block: Json) -> list[Part]:
@@ -82,7 +76,7 @@ def _server_tool_result(block: Json) -> list[Part]:
 
 
 def _texts(blocks: object) -> list[Part]:
-    return [part for block in wire.objects(blocks) for part in text_parts(block.get("text"))]
+    return [part for block in wire.objects(blocks) for part in parts.worded(parts.text, block.get("text"))]
 
 
 def _guarded(block: Json) -> list[Part]:
@@ -108,10 +102,10 @@ _ASSISTANT_READERS: Readers = {**_READERS, "toolResult": _server_tool_result}
 
 def _parts(blocks: object, readers: Readers = _READERS) -> list[Part]:
     found: list[Part] = []
-    for block in wire.objects(blocks):
-        for kind, value in block.items():
+    for block in blocks if isinstance(blocks, (list, tuple)) else ():
+        for kind, value in block.items() if isinstance(block, dict) else ():
             if kind == "text":
-                found += text_parts(value)
+                found += parts.worded(parts.text, value)
             elif kind in readers:
                 found += readers[kind](wire.obj(value))
             elif value is not None:
@@ -124,13 +118,10 @@ def _parts(blocks: object, readers: Readers = _READERS) -> list[Part]:
 def messages_of(turns: object) -> list[Message]:
     messages: list[Message] = []
     for turn in wire.objects(turns):
-        role = wire.code(turn.get("role")) or "user"
-        found = _parts(turn.get("content"), _ASSISTANT_READERS if role == "assistant" else _READERS)
-        if role == "assistant" and messages and messages[-1]["role"] == role:
-            messages[-1]["parts"] += found
-            continue
-        for is_result, run in groupby(found, lambda part: part["type"] == "tool_call_response"):
-            messages.append({"role": "tool" if is_result else role, "parts": list(run)})
+        if (role := turn.get("role")) not in ("user", "assistant") or type(role) is not str:
+            role = wire.code(role) or "user"
+        readers = _ASSISTANT_READERS if role == "assistant" else _READERS
+        parts.add_turn(messages, role, _parts(turn.get("content"), readers))
     return messages
 
 

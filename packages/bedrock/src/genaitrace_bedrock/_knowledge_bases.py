@@ -10,7 +10,6 @@ from genaitrace.formats.mapper import ContentReaders, Mapper
 from genaitrace.formats.wire import Json
 from genaitrace.records import Attributes
 from genaitrace_bedrock._converse import MODEL_FIELDS
-from genaitrace_bedrock._converse_content import text_parts
 from genaitrace_bedrock._vocabulary import SAMPLING
 
 _GUARDRAIL: wire.Fields = {"guardrailId": (names.BEDROCK_GUARDRAIL_ID, wire.text)}
@@ -90,17 +89,17 @@ def attachment(source: Json) -> Part:
 
 
 def _template(params: Json) -> list[Part]:
-    return text_parts(wire.obj(_generation(params).get("promptTemplate")).get("textPromptTemplate"))
+    return parts.worded(parts.text, wire.obj(_generation(params).get("promptTemplate")).get("textPromptTemplate"))
 
 
 def _input_messages(params: Json) -> list[Message]:
     sources = [attachment(source) for source in wire.objects(_configuration(params).get("sources"))]
-    question = text_parts(wire.obj(params.get("input")).get("text")) + sources
+    question = parts.worded(parts.text, wire.obj(params.get("input")).get("text")) + sources
     return [{"role": "user", "parts": question}] if question else []
 
 
 def _output_messages(response: Json) -> list[Message]:
-    answer = text_parts(wire.obj(response.get("output")).get("text"))
+    answer = parts.worded(parts.text, wire.obj(response.get("output")).get("text"))
     return [{"role": "assistant", "parts": answer}] if answer else []
 
 

@@ -103,7 +103,11 @@ def part_of(block: Json) -> Part | None:
 
 
 def parts_of(content: Json) -> list[Part]:
-    return [part for block in wire.objects(content.get("parts")) if (part := part_of(block))]
+    found = []
+    for block in blocks if isinstance(blocks := content.get("parts"), (list, tuple)) else ():
+        if isinstance(block, dict) and (part := part_of(block)):
+            found.append(part)
+    return found
 
 
 def input_messages(request: Json) -> list[Message]:

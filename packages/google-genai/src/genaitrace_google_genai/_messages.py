@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from itertools import groupby
+from operator import itemgetter
 from typing import Any, cast
 
-from genaitrace.content.parts import Message, Part
+from genaitrace.content.parts import Message, Part, add_turn
 
 PROVIDER = "google"
 """The prefix of the part and tool types that the conventions have no shape for."""
@@ -31,26 +32,24 @@ def role_of(raw: object) -> str:
 def joined(parts: Iterable[Part]) -> list[Part]:
     """The model's output with each run of text as one part, since where it was cut means nothing."""
     result: list[Part] = []
-    for kind, group in groupby(parts, key=lambda part: part["type"]):
-        run = list(group)
-        if len(run) > 1 and kind in ("text", "reasoning"):
-            run = [{"type": kind, "content": "".join(part["content"] for part in run)}]
-        result += run
+    for kind, run in groupby(parts, itemgetter("type")):
+        first, *rest = run
+        if rest and kind in ("text", "reasoning"):
+            result.append({"type": kind, "content": "".join(part["content"] for part in (first, *rest))})
+        else:
+            result += first, *rest
     return result
 
 
 def conversation(turns: Iterable[tuple[str, list[Part]]]) -> list[Message]:
-    """Messages for turns of the given roles, with tool results under the role `tool`.
-
-    Consecutive turns of the model are one message: a chat keeps each chunk of a streamed answer as a turn.
-    """
+    """Messages for turns of the given roles. A chat keeps each chunk of a streamed answer as a turn of its own."""
     messages: list[Message] = []
-    for role, group in groupby(turns, key=lambda turn: turn[0]):
-        contents = [parts for _, parts in group]
-        if len(contents) > 1 and role in ("assistant", "tool"):
-            merged = [part for parts in contents for part in parts]
-            contents = [joined(merged) if role == "assistant" else merged]
-        for parts in contents:
-            for is_result, run in groupby(parts, key=lambda part: part["type"] == "tool_call_response"):
-                messages.append({"role": "tool" if is_result else role, "parts": list(run)})
+    continued: set[int] = set()
+    for role, found in turns:
+        count = len(messages)
+        add_turn(messages, role, found)
+        if role == "assistant" and len(messages) == count:
+            continued.add(count - 1)
+    for position in continued:
+        messages[position]["parts"] = joined(messages[position]["parts"])
     return messages

@@ -173,10 +173,7 @@ def input_messages(body: Json) -> list[Message]:
         if call_id and not _run_by_client(kind, item):
             hosted_calls.add(call_id)
         role = chat.role_of(item.get("role"), "user" if kind == "message" else "assistant")
-        if role == "assistant" and messages and messages[-1]["role"] == role:
-            messages[-1]["parts"] += item_parts(item)
-        else:
-            messages.append({"role": role, "parts": item_parts(item)})
+        parts.add_turn(messages, role, item_parts(item))
     return messages
 
 

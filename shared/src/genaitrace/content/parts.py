@@ -61,6 +61,20 @@ def worded(build: Callable[[str], Part], value: object) -> list[Part]:
     return [build(value)] if value and isinstance(value, str) else []
 
 
+def add_turn(messages: list[Message], role: str, found: list[Part]) -> None:
+    """Add a turn to a history. Tool results go in messages of their own, and the assistant's turns run together."""
+    last = messages[-1] if role in ("assistant", "tool") and messages and messages[-1]["role"] == role else None
+    if last is None and not found:
+        messages.append({"role": role, "parts": []})
+    for part in found:
+        speaker = "tool" if part["type"] == "tool_call_response" else role
+        if last is not None and last["role"] == speaker:
+            last["parts"].append(part)
+        else:
+            last = {"role": speaker, "parts": [part]}
+            messages.append(last)
+
+
 def citation(given: dict[str, Any]) -> dict[str, Any]:
     """What a text rests on, under the provider's names. Only named fields are kept, since others hold ciphertext."""
     kept: dict[str, Any] = {"type": "unknown"}

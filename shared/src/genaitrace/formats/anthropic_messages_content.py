@@ -1,7 +1,6 @@
 """The messages, instructions and tools of Anthropic's Messages format, in the conventions' shapes."""
 
 from collections.abc import Callable
-from itertools import groupby
 from typing import cast
 
 from genaitrace.content import parts
@@ -27,14 +26,7 @@ def system_instructions(request: Json) -> list[Part]:
 def input_messages(request: Json) -> list[Message]:
     messages: list[Message] = []
     for message in wire.objects(request.get("messages")):
-        role, found = wire.text(message.get("role")) or "user", content_parts(message.get("content"))
-        if role == "assistant" and messages and messages[-1]["role"] == role:
-            messages[-1]["parts"] += found
-        elif len(found) > 1:
-            for is_result, run in groupby(found, _is_tool_result):
-                messages.append({"role": "tool" if is_result else role, "parts": list(run)})
-        else:
-            messages.append({"role": "tool" if found and _is_tool_result(found[0]) else role, "parts": found})
+        parts.add_turn(messages, wire.text(message.get("role")) or "user", content_parts(message.get("content")))
     return messages
 
 
@@ -60,9 +52,14 @@ def content_parts(content: object, depth: int = 0) -> list[Part]:
     if isinstance(content, str):
         return [parts.text(content)] if content else []
     found: list[Part] = []
-    for block in wire.objects(content) if depth < _DEEPEST else ():
-        kind = wire.text(block.get("type")) or ""
-        if read := _BLOCKS.get(kind):
+    for block in content if depth < _DEEPEST and isinstance(content, (list, tuple)) else ():
+        if not isinstance(block, dict):
+            continue
+        if type(kind := block.get("type")) is not str:
+            kind = wire.text(kind) or ""
+        if kind == "text" and len(block) == 2 and type(words := block.get("text")) is str and words:
+            found.append(parts.text(words))  # Most of any long history.
+        elif read := _BLOCKS.get(kind):
             found += read(block, depth + 1)
         elif type(block) is Reduced:
             found.append(cast(Part, dict(block)))
@@ -76,10 +73,6 @@ def content_parts(content: object, depth: int = 0) -> list[Part]:
 def to_keep(kind: str, block: Json) -> Json:
     """What a stream's draft holds of a block: a copy, without the files and ciphertext in a server tool's result."""
     return Reduced(_server_tool_result(kind, block)) if kind.endswith("_tool_result") else dict(block)
-
-
-def _is_tool_result(part: Part) -> bool:
-    return part["type"] == "tool_call_response"
 
 
 def _as_if_streamed(block: Json) -> Json:

@@ -11,10 +11,24 @@ from genaitrace.formats.wire import Json
 from genaitrace.jsontext import value_or_text
 
 PROVIDER = "openai"
-_ROLES = {"developer": "system", "function": "tool"}
+_ROLES = {"developer": "system", "function": "tool"} | {role: role for role in ("system", "user", "assistant", "tool")}
+_BESIDES_CONTENT = frozenset(
+    (
+        "reasoning_content",
+        "reasoning",
+        "reasoning_details",
+        "executed_tools",
+        "annotations",
+        "refusal",
+        "images",
+        "audio",
+    )
+)
 
 
 def role_of(value: object, default: str) -> str:
+    if type(value) is str and value in _ROLES:
+        return _ROLES[value]
     role = wire.code(value) or default
     return _ROLES.get(role, role)
 
@@ -105,9 +119,9 @@ def tool_output(call_id: object, output: object, read_block: Callable[[Json], li
 
 def called(call: Json) -> tuple[object, object]:
     """The name and arguments of a call to a function or to a custom tool. Snowflake sends both, one of them blank."""
-    function, custom = wire.obj(call.get("function")), wire.obj(call.get("custom"))
-    if custom.get("name") or custom.get("input"):
+    if "custom" in call and ((custom := wire.obj(call["custom"])).get("name") or custom.get("input")):
         return custom.get("name"), custom.get("input")
+    function = wire.obj(call.get("function"))
     return function.get("name"), function.get("arguments")
 
 
@@ -120,7 +134,10 @@ def _executed_tool(tool: Json) -> list[Part]:
     return found
 
 
-def _spoken_parts(message: Json) -> list[Part]:
+def _said(message: Json) -> list[Part]:
+    """All of a message but its tool calls."""
+    if _BESIDES_CONTENT.isdisjoint(message) or not any(map(message.get, _BESIDES_CONTENT)):
+        return content_parts(message.get("content"))
     found = parts.worded(parts.reasoning, reasoning_text(message))
     for tool in wire.objects(message.get("executed_tools")):
         found += _executed_tool(tool)
@@ -133,9 +150,14 @@ def _spoken_parts(message: Json) -> list[Part]:
         sound = audio.get("data")
         found += block_parts(sound) if isinstance(sound, Reduced) else media(audio, "audio")
         found += parts.worded(transcription, audio.get("transcript"))
+    return found
+
+
+def _spoken_parts(message: Json) -> list[Part]:
+    found = _said(message)
     for call in wire.objects(message.get("tool_calls")):
         found.append(parts.tool_call(call.get("id"), *called(call)))
-    if (legacy := wire.obj(message.get("function_call"))).get("name"):
+    if "function_call" in message and (legacy := wire.obj(message["function_call"])).get("name"):
         found.append(parts.tool_call(None, legacy["name"], legacy.get("arguments")))
     return found
 
@@ -148,7 +170,7 @@ def _message(message: Json, default_role: str) -> Message:
     if role == "tool":
         return {"role": role, "parts": [tool_output(message.get("tool_call_id"), content)]}
     result: Message = {"role": role, "parts": _spoken_parts(message)}
-    if name := wire.text(message.get("name")):
+    if "name" in message and (name := wire.text(message["name"])):
         result["name"] = name
     return result
 
