@@ -77,17 +77,29 @@ class ConverseMapper(Mapper):
     def read_chunk(self, event: Json) -> bool:
         try:
             block = event["contentBlockDelta"]
-            piece = block["delta"]["text"]
-        except (KeyError, TypeError):
+            delta = block["delta"]
+            if piece := delta.get("text"):
+                kind = "text"
+            elif tool := delta.get("toolUse"):
+                kind, piece = "toolUse", tool["input"]
+            else:
+                kind, piece = "reasoningContent", delta["reasoningContent"]["text"]
+        except (AttributeError, KeyError, TypeError):
             return self._read_other(event)
         if type(piece) is not str or not piece:
-            return False
-        draft = self.draft
-        if draft is not None and draft.keeps_text:
-            key = self._text_key(draft, block, "text")
-            if key not in draft.blocks:
-                draft.open(key, {})
+            return self._read_other(event)
+        if (draft := self.draft) is None:
+            return True
+        index = block.get("contentBlockIndex")
+        if type(index) is int and (key := (index, kind)) in draft.blocks:
             draft.add(key, piece)
+        elif kind == "toolUse":
+            draft.add((wire.integer(index), kind), piece)
+        elif draft.keeps_text:
+            opened = self._text_key(draft, block, kind)
+            if opened not in draft.blocks:
+                draft.open(opened, {})
+            draft.add(opened, piece)
         return True
 
     def _text_key(self, draft: Draft, block: Json, kind: str) -> tuple[object, str]:
@@ -96,7 +108,7 @@ class ConverseMapper(Mapper):
 
     def _read_other(self, event: Json) -> bool:
         if block := wire.obj(event.get("contentBlockDelta")):
-            return self._read_delta(block)
+            return self._read_rare_delta(block)
         if block := wire.obj(event.get("contentBlockStart")):
             start = wire.obj(block.get("start"))
             for kind, fields in start.items():
@@ -108,23 +120,11 @@ class ConverseMapper(Mapper):
                 self.read_reply(wire.obj(event[name]))
         return False
 
-    def _read_delta(self, block: Json) -> bool:
-        delta, index, draft = wire.obj(block.get("delta")), wire.integer(block.get("contentBlockIndex")), self.draft
-        if piece := wire.text(wire.obj(delta.get("toolUse")).get("input")):
-            if draft is not None:
-                draft.add((index, "toolUse"), piece)
-            return True
-        reasoning = wire.obj(delta.get("reasoningContent"))
-        piece = wire.text(reasoning.get("text"))
+    def _read_rare_delta(self, block: Json) -> bool:
+        delta, draft = wire.obj(block.get("delta")), self.draft
         if draft is not None and draft.keeps_text:
-            if piece:
-                key = self._text_key(draft, block, "reasoningContent")
-                if key not in draft.blocks:
-                    draft.open(key, {})
-                draft.add(key, piece)
-            else:
-                _keep_rare_delta(draft, index, delta)
-        return bool(piece or reasoning.get("redactedContent") or delta.get("image"))
+            _keep_rare_delta(draft, wire.integer(block.get("contentBlockIndex")), delta)
+        return bool(wire.obj(delta.get("reasoningContent")).get("redactedContent") or delta.get("image"))
 
     def rebuild(self) -> Json:
         draft, blocks = self.draft, []

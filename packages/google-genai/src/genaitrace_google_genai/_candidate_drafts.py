@@ -26,9 +26,11 @@ class CandidateDrafts:
         self._calls: dict[int, tuple[int, int]] = {}
         """For each candidate, the key of the function call whose arguments are still arriving."""
 
-    def _add_text(self, index: int, text: str, thought: bool) -> None:
+    def add_text(self, index: int, text: str, thought: bool) -> None:
         writing = self._texts.get(index)
         if writing is None or writing[1] is not thought:
+            if not self._draft.keeps_text:
+                return
             key = self._open(index, {"text": "", "thought": thought})
             writing = self._texts[index] = key, thought
         if writing[0] in self._draft.blocks:
@@ -37,8 +39,7 @@ class CandidateDrafts:
     def add(self, index: int, block: Json) -> None:
         text, call = block.get("text"), block.get("functionCall")
         if text and isinstance(text, str):
-            if self._draft.keeps_text:
-                self._add_text(index, text, block.get("thought") is True)
+            self.add_text(index, text, block.get("thought") is True)
         elif isinstance(call, dict):
             self._add_call(index, call)
         elif self._draft.keeps_text and (part := part_of(block)):

@@ -29,7 +29,7 @@ _FORMAT_FIELDS = {
 
 
 class GenerateContent(Mapper):
-    __slots__ = ("_calling", "_drafts", "_queries", "_report", "_spoke", "_usage")
+    __slots__ = ("_calling", "_drafts", "_queries", "_report", "_resumable", "_spoke", "_usage", "mid_answer")
 
     PARAMETERS: ClassVar[wire.Fields] = both(
         {
@@ -63,7 +63,9 @@ class GenerateContent(Mapper):
         self._calling: frozenset[int] = frozenset()
         """The candidates that have called a function, which Gemini still ends with `STOP`."""
         self._queries = 0
-        self._spoke = False
+        self._spoke = self._resumable = False
+        self.mid_answer = False
+        """Whether the answer is under way, and has given the SDK no cause for another request, however it ends."""
 
     def read_request(self, body: Json) -> None:
         super().read_request(body)
@@ -89,19 +91,18 @@ class GenerateContent(Mapper):
         if (
             not (self._spoke and text and type(text) is str)
             or "finishReason" in candidate
-            or "groundingMetadata" in candidate
+            or "continuationToken" in candidate
+            or candidate.get("groundingMetadata")
             or candidate.get("index")
         ):
             return self._read(event, self.draft)
         reply = self.reply
-        if (
-            event.get("usageMetadata") != self._report
-            or event.get("responseId") != reply.id
-            or event.get("modelVersion") != reply.model
-        ):
+        if event.get("responseId") != reply.id or event.get("modelVersion") != reply.model:
             self._read_envelope(event)
+        elif (report := event.get("usageMetadata")) != self._report:
+            self._read_usage(report)
         if self._drafts is not None:
-            self._drafts.add(0, block)
+            self._drafts.add_text(0, text, block.get("thought") is True)
         return True
 
     def rebuild(self) -> Json:
@@ -127,13 +128,17 @@ class GenerateContent(Mapper):
             self._spoke = True
         elif not self._spoke:
             self._read_silence(body)
+        self.mid_answer = self._spoke and not (self._resumable or self._calling or any(reply.finish_reasons))
         return has_output
 
     def _read_envelope(self, body: Json) -> None:
         reply = self.reply
         reply.id = wire.text(body.get("responseId")) or reply.id
         reply.model = wire.text(body.get("modelVersion")) or reply.model
-        self._report = report = body.get("usageMetadata")
+        self._read_usage(body.get("usageMetadata"))
+
+    def _read_usage(self, report: object) -> None:
+        reply, self._report = self.reply, report
         if isinstance(report, dict):
             self._usage.read(report, reply)
             tier = report.get("serviceTier") or report.get("trafficType")
@@ -155,6 +160,8 @@ class GenerateContent(Mapper):
                 self._drafts.add(index, block)
         reason = wire.finish_reason(candidate.get("finishReason"), _FINISH_REASONS) or reasons[index]
         reasons[index] = names.FINISH_TOOL_CALL if reason == names.FINISH_STOP and index in self._calling else reason
+        if "continuationToken" in candidate:
+            self._resumable = True
         if "groundingMetadata" in candidate:
             queries = wire.texts(wire.obj(candidate["groundingMetadata"]).get("webSearchQueries"))
             self._queries = max(self._queries, len(set(queries or ())))

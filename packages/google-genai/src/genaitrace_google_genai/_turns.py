@@ -20,6 +20,7 @@ from genaitrace.operations.agents import AgentRun, start_tool_loop
 from genaitrace.operations.unwinding import unwound
 from genaitrace.scope import suppressed
 from genaitrace.telemetry import Telemetry
+from genaitrace_google_genai._generate_content import GenerateContent
 from genaitrace_google_genai._requests import Request
 
 TURN = create_key("genaitrace.google_genai.turn")
@@ -62,6 +63,11 @@ class Turn:
             self.call.drop()
         self.call = call
 
+    def answer(self) -> GenerateContent | None:
+        """The reply being read, unless the SDK may run a tool at any of its chunks."""
+        mapper = None if self._loops or self.call is None else self.call.mapper
+        return mapper if isinstance(mapper, GenerateContent) else None
+
     def end(self, error: BaseException | None = None) -> None:
         for operation in (self.call, self._run):
             if operation is None or operation.ended:
@@ -85,7 +91,10 @@ class Turn:
 
 
 def _resumed(chunks: Generator[Any, None, None], turn: Turn) -> Generator[Any, None, None]:
-    """Yield `chunks`, making each in the turn's context and handing it over in the reader's."""
+    """Yield `chunks`, making each in the turn's context and handing it over in the reader's.
+
+    Only requests and tools need that context, so it is not restored in the middle of a plain answer.
+    """
     run, context = turn.start(chunks), turn.context()
     try:
         while True:
@@ -97,6 +106,9 @@ def _resumed(chunks: Generator[Any, None, None], turn: Turn) -> Generator[Any, N
             if run is not None:
                 run.active_at = time_ns()
             yield chunk
+            if (answer := turn.answer()) is not None:
+                while answer.mid_answer:
+                    yield next(chunks)
     except StopIteration:
         turn.end()
     except BaseException as error:
@@ -122,6 +134,9 @@ async def _async_resumed(chunks: AsyncGenerator[Any, None], turn: Turn) -> Async
             if run is not None:
                 run.active_at = time_ns()
             yield chunk
+            if (answer := turn.answer()) is not None:
+                while answer.mid_answer:
+                    yield await anext(chunks)
             step = chunks.__anext__()
     except StopAsyncIteration:
         turn.end()

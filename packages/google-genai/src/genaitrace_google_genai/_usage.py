@@ -88,8 +88,9 @@ class Usage:
         split_changed = False
         for field, value in report.items():
             if field in count_fields:
-                if (count := wire.count(value)) is not None:
-                    counts[count_fields[field]] = count
+                name = count_fields[field]
+                if value != counts.get(name) and (count := wire.count(value)) is not None:
+                    counts[name] = count
             elif field in split_fields and value and value != self._splits.get(split_fields[field]):
                 self._splits[split_fields[field]], split_changed = wire.objects(value), True
         prompt, answer = counts.get("prompt"), counts.get("answer")

@@ -136,13 +136,15 @@ class ResponsesMapper(Flavoured):
 
     def read_chunk(self, event: Json) -> bool:
         kind = event.get("type")
-        if kind == "response.output_text.delta" and type(text := event.get("delta")) is str and text:
-            draft = self.draft
-            if draft is None or not draft.keeps_text:
+        if type(piece := event.get("delta")) is str and piece and type(kind) is str and kind in _DELTAS:
+            if (draft := self.draft) is None:
                 return True
-            if type(key := event.get("output_index")) is int and key in draft.blocks:
-                draft.add(key, text)
-                return True
+            if type(key := event.get("output_index")) is int:
+                if key in draft.blocks:
+                    draft.add(key, piece)
+                    return True
+                if not draft.keeps_text:
+                    return True
         if not isinstance(kind, str):
             # Early SDKs wrap each event whose name does not start with `response.`.
             if event.get("event") == "error":

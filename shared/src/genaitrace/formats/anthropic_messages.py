@@ -90,13 +90,15 @@ class MessagesMapper(Mapper):
             delta = event.get("delta")
             if type(delta) is not dict:
                 return False
-            text, draft = delta.get("text"), self.draft
-            if type(text) is str and text:
-                if draft is None or not draft.keeps_text:
+            piece = delta.get("text") or delta.get("partial_json") or delta.get("thinking")
+            if type(piece) is str and piece:
+                if (draft := self.draft) is None:
                     return True
                 index = event.get("index")
                 if type(index) is int and index in draft.blocks:
-                    draft.add(index, text)
+                    draft.add(index, piece)
+                    return True
+                if not draft.keeps_text and type(index) is int:
                     return True
             return self._extend_block(event.get("index"), delta)
         if kind == "content_block_start":

@@ -72,7 +72,7 @@ class ChatMapper(Mapper):
         """Of the choices seen in a stream, in order. `reply.finish_reasons` runs parallel to it."""
         self._messages: dict[int, MessageDraft] = {}
         self._steady = False
-        """Whether a chunk that holds only text of the first choice has nothing else to tell."""
+        """Whether a chunk that holds only output of the first choice has nothing else to tell."""
 
     def read_envelope(self, body: Json) -> None:
         """Note what a reply or chunk holds outside its choices."""
@@ -99,28 +99,48 @@ class ChatMapper(Mapper):
         return reason
 
     def read_chunk(self, event: Json) -> bool:
-        if self._steady:
+        try:
+            (choice,) = event["choices"]
+            delta = choice["delta"]
+            text = delta.get("content")
+            if not self._steady or choice["index"] != 0 or choice.get("finish_reason") or event.get("usage"):
+                delta = None
+        except (AttributeError, KeyError, TypeError, ValueError):
+            delta = None
+        if delta is None:
+            return self.read_any_chunk(event)
+        if type(text) is str and text:
+            if (draft := self.draft) is None:
+                return True
+            if len(delta) == 1 or not any(map(delta.get, BESIDES_TEXT)):
+                if draft.keeps_text:
+                    draft.add(0, text)
+                return True
+        if "error" in event or "x_groq" in event or "usage" in choice:
+            return self.read_any_chunk(event)
+        return self._read_steady_delta(delta) or self.read_any_chunk(event)
+
+    def _read_steady_delta(self, delta: Json) -> bool:
+        """Take the first choice's delta if it holds output, as the pieces of a tool call or of reasoning do."""
+        if len(delta) == 1 and "tool_calls" in delta:
             try:
-                (choice,) = event["choices"]
-                delta = choice["delta"]
-                text = delta["content"]
-                if (
-                    (len(delta) == 1 or not any(map(delta.get, BESIDES_TEXT)))
-                    and type(text) is str
-                    and text
-                    and choice["index"] == 0
-                    and not choice.get("finish_reason")
-                    and not event.get("usage")
-                ):
-                    if (draft := self.draft) is not None and draft.keeps_text:
-                        draft.add(0, text)
-                    return True
+                (call,) = delta["tool_calls"]
+                index, function = call["index"], call["function"]
+                piece = function["arguments"]
             except (KeyError, TypeError, ValueError):
                 pass
-        return self.read_any_chunk(event)
+            else:
+                bare = len(call) == 2 and len(function) == 1 and type(index) is int and type(piece) is str and piece
+                if bare and (self.draft is None or self._messages[0].extend_arguments(index, piece)):
+                    return True
+        if not has_output(delta):
+            return False
+        if self.draft is not None:
+            self._messages[0].add(delta)
+        return True
 
     def read_any_chunk(self, event: Json) -> bool:
-        """`read_chunk` without its short cut for plain text."""
+        """`read_chunk` without its short cuts."""
         self.read_envelope(event)
         fresh = False
         for choice in wire.objects(event.get("choices")):

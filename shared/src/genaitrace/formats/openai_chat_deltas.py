@@ -10,6 +10,7 @@ from genaitrace.formats.wire import Json
 
 _OUTPUT = ("content", "refusal", "reasoning_content", "reasoning", "images", "executed_tools")
 BESIDES_TEXT = (*_OUTPUT[1:], "tool_calls", "function_call", "audio", "reasoning_details", "annotations")
+_RARE = frozenset({"refusal", "images", "annotations", "audio", "executed_tools"})
 
 
 def tool_calls_of(delta: Json) -> list[Json]:
@@ -21,7 +22,10 @@ def tool_calls_of(delta: Json) -> list[Json]:
 
 def has_output(delta: Json) -> bool:
     """Whether it holds more than a role, an id or a signature."""
-    if any(map(delta.get, _OUTPUT)) or any(any(called(call)) for call in tool_calls_of(delta)):
+    for field in delta:
+        if field in _OUTPUT and delta[field]:
+            return True
+    if any(any(called(call)) for call in tool_calls_of(delta)):
         return True
     audio, details = wire.obj(delta.get("audio")), wire.objects(delta.get("reasoning_details"))
     return any(block.get(key) for block in (audio, *details) for key in ("data", "transcript", "text", "summary"))
@@ -40,15 +44,32 @@ class MessageDraft:
         """Tool calls by wire index and by id; under `None`, the last that was added to."""
 
     def add(self, delta: Json) -> None:
-        for call in tool_calls_of(delta):
-            self._add_tool_call(call)
+        if "tool_calls" in delta or "function_call" in delta:
+            for call in tool_calls_of(delta):
+                self._add_tool_call(call)
         if not self._draft.keeps_text:
             return
-        self._add_text("reasoning", reasoning_text(delta))
+        if reasoning := reasoning_text(delta):
+            self._draft.add((self._index, "reasoning"), reasoning)
+        if content := delta.get("content"):
+            if isinstance(content, str):
+                self._draft.add(self._index, content)
+            for block in wire.objects(content):
+                self._add_block(block)
+        if not _RARE.isdisjoint(delta):
+            self._add_rare(delta)
+
+    def extend_arguments(self, index: int, piece: str) -> bool:
+        """Add to the arguments of the tool call with this wire index, if it is the last that was added to."""
+        call = self._latest.get(index)
+        if call is None or call is not self._latest[None]:
+            return False
+        self._draft.add((self._index, call["slot"]), piece)
+        return True
+
+    def _add_rare(self, delta: Json) -> None:
         self._add_text("refusal", delta.get("refusal"))
-        if isinstance(content := delta.get("content"), str):
-            self._draft.add(self._index, content)
-        for block in wire.objects(content) + wire.objects(delta.get("images")):
+        for block in wire.objects(delta.get("images")):
             self._add_block(block)
         for annotation in wire.objects(delta.get("annotations")):
             self._append("annotations", parts.citation(flattened(annotation)))
