@@ -4,7 +4,8 @@ It lives in the OpenTelemetry context, so whatever carries the parent span into 
 """
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from opentelemetry.context import _SUPPRESS_INSTRUMENTATION_KEY, Context, create_key, set_value
 
@@ -19,18 +20,21 @@ SUPPRESSION_KEYS = (_SUPPRESS_INSTRUMENTATION_KEY, "suppress_instrumentation")
 _KEY = create_key("genaitrace")
 
 
-class Scope(NamedTuple):
-    capture: CaptureMode | None = None
-    conversation_id: str | None = None
-    attributes: Mapping[str, Any] = {}
-    metric_attributes: Mapping[str, Any] = {}
-    run: "Run | None" = None
-    joined: "Operation | None" = None
+@dataclass(slots=True, eq=False, repr=False)
+class Scope:
+    """Contexts share it, so it is never changed. Freezing it would triple the cost of making one."""
+
+    capture: CaptureMode | None
+    attributes: Mapping[str, Any]
+    metric_attributes: Mapping[str, Any]
+    joined: "Operation | None"
     """An SDK's tool span that a decorated function has taken as its own. A recursive call gets another."""
-    tool: "Operation | None" = None
+    conversation_id: str | None
+    run: "Run | None"
+    tool: "Operation | None"
 
 
-_OUTERMOST = Scope()
+_OUTERMOST = Scope(None, {}, {}, None, None, None, None)
 
 
 def scope_of(context: Context) -> Scope:
@@ -39,12 +43,14 @@ def scope_of(context: Context) -> Scope:
 
 def narrowed(context: Context, **changes: Any) -> Context:
     """A context like `context`, with these fields of its scope replaced."""
-    return set_value(_KEY, scope_of(context)._replace(**changes), context)
+    return set_value(_KEY, replace(scope_of(context), **changes), context)
 
 
-def inside_tool(context: Context, scope: Scope, tool: "Operation") -> Context:
-    """`narrowed(context, tool=tool)` in a third of the time, since every call of a tool pays it."""
-    return Context({**context, _KEY: Scope._make((*scope[:-1], tool))})
+def inside(operation: "Operation", conversation_id: str | None, run: "Run | None", tool: "Operation | None") -> Context:
+    """The operation's context `narrowed` to these three in a fraction of the time, since every run and tool pays it."""
+    outer = operation.scope
+    scope = Scope(outer.capture, outer.attributes, outer.metric_attributes, outer.joined, conversation_id, run, tool)
+    return Context({**operation.context, _KEY: scope})
 
 
 def opted_out(context: Context) -> bool:

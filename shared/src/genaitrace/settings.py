@@ -4,8 +4,9 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from genaitrace.guard import warn_once
 from genaitrace.pricing import parse_prices
@@ -20,7 +21,8 @@ UploadFormat = Literal["json", "jsonl"]
 Parser = Callable[[Any], Any]
 
 
-class Settings(NamedTuple):
+@dataclass(slots=True, frozen=True, repr=False)
+class Settings:
     capture: CaptureMode = "NO_CONTENT"
     metrics: MetricSet = "classic"
     span_content: SpanContent = "json"
@@ -29,8 +31,8 @@ class Settings(NamedTuple):
     chunk_timing: bool = False
     stream_usage: bool = False
     cost: bool = False
-    prices: Mapping[str, Any] = {}
-    provider_names: Mapping[str, str] = {}
+    prices: Mapping[str, Any] = field(default_factory=dict)
+    provider_names: Mapping[str, str] = field(default_factory=dict)
     redact: Callable[[str], str] | None = None
     content_hook: "Runner | None" = None
     upload_base_path: str | None = None
@@ -210,8 +212,8 @@ def _prepared(chosen: Settings, given: Mapping[str, object]) -> Settings:
                 if given.get(name) or (name == "content_hook" and given.get("upload_base_path")):
                     raise ValueError(f"{name} cannot be turned on: {reason}") from reason.__cause__
                 warn_once("%s stays off: %s.", name, str(reason))
-                value = Settings._field_defaults[name]
-            chosen = chosen._replace(**{name: value})
+                value = getattr(Settings(), name)
+            chosen = replace(chosen, **{name: value})
     if given.get("upload_base_path") and not chosen.content_hook:
         warn_once('upload_base_path has no effect until content_hook is "upload".')
     return chosen

@@ -66,7 +66,7 @@ class Telemetry:
                     break
             else:
                 return settings.current().content_hook is not None and not suppressed(context)
-        return not suppressed(context)
+        return not (context and suppressed(context))
 
     def wants_event(self, name: str, severity: Severity, context: Context) -> bool:
         enabled = getattr(self.logger, "enabled", None)  # Since OpenTelemetry 1.45.

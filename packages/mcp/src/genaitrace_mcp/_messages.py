@@ -1,6 +1,7 @@
 """One MCP request or notification as an operation, on the side that sends it or the side that receives it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from mcp import MCPError
@@ -11,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from genaitrace import names
 from genaitrace.content.parts import without_credentials
 from genaitrace.formats import wire
-from genaitrace.guard import guard
+from genaitrace.guard import guard, report
 from genaitrace.operations import metrics
 from genaitrace.operations.kinds import Kind
 from genaitrace.operations.lifecycle import Operation
@@ -44,8 +45,8 @@ _CONTENT = frozenset({*_ARGUMENTS.values(), names.TOOL_CALL_RESULT})
 SENT = Kind(
     None, SpanKind.CLIENT, measure=metrics.duration(names.METRIC_MCP_CLIENT_DURATION, *_LABELS), content=_CONTENT
 )
-RECEIVED = SENT._replace(
-    span_kind=SpanKind.SERVER, measure=metrics.duration(names.METRIC_MCP_SERVER_DURATION, *_LABELS)
+RECEIVED = replace(
+    SENT, span_kind=SpanKind.SERVER, measure=metrics.duration(names.METRIC_MCP_SERVER_DURATION, *_LABELS)
 )
 
 
@@ -58,7 +59,7 @@ def describe(method: str, params: wire.Json) -> Attributes:
         attributes[_SUBJECTS[method]] = subject
     if "resources/" in method and (uri := wire.text(params.get("uri"))):
         attributes[names.MCP_RESOURCE_URI] = "data:" if uri[:5].lower() == "data:" else without_credentials(uri)
-    if version := wire.code(wire.obj(params.get("_meta")).get(_VERSION_IN_META)):
+    if "_meta" in params and (version := wire.code(wire.obj(params["_meta"]).get(_VERSION_IN_META))):
         attributes[names.MCP_PROTOCOL_VERSION] = version
     return attributes
 
@@ -78,8 +79,8 @@ class Message(Operation):
         method = attributes[names.MCP_METHOD_NAME]
         subject = attributes.get(_SUBJECTS.get(method, ""))
         name = f"{method} {subject}" if subject else method
-        super().__init__(telemetry, context, kind, attributes, name=name, links=links)
-        if method in _ARGUMENTS:
+        Operation.__init__(self, telemetry, context, kind, attributes, None, name, links)
+        if self.content is not None and method in _ARGUMENTS:
             self.offer(_ARGUMENTS[method], params.get("arguments"))
 
     async def cover(self, handle: Any, *args: Any, **kwargs: Any) -> Any:
@@ -91,8 +92,10 @@ class Message(Operation):
                 with guard:
                     self._note_error(error)
                 raise
-        with guard:
+        try:
             self._note_result(result)
+        except Exception as fault:
+            report(fault)
         self.end()
         return result
 
@@ -115,9 +118,9 @@ class Message(Operation):
         if method not in ("initialize", TOOL_CALL):
             return
         # A server's middleware may answer with a model instead of a wire dict.
-        body = (
-            result.model_dump(by_alias=True, exclude_none=True) if isinstance(result, BaseModel) else wire.obj(result)
-        )
+        if type(result) is not dict and isinstance(result, BaseModel):
+            result = result.model_dump(by_alias=True, exclude_none=True)
+        body = wire.obj(result)
         if method == "initialize":
             if version := wire.code(body.get("protocolVersion")):
                 self.record.attributes[names.MCP_PROTOCOL_VERSION] = version
@@ -125,5 +128,5 @@ class Message(Operation):
             self.record.error_type = "tool_error"
             texts = (wire.text(block.get("text")) for block in wire.objects(body.get("content")))
             self.record.error_message = "\n".join(filter(None, texts))
-        else:
+        elif self.content is not None:
             self.offer(names.TOOL_CALL_RESULT, body.get("structuredContent") or body.get("content"))

@@ -8,10 +8,10 @@ from opentelemetry.context import get_current
 
 from genaitrace import names
 from genaitrace.formats import wire
-from genaitrace.guard import guard
+from genaitrace.guard import report
 from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.records import Attributes
-from genaitrace.scope import narrowed, suppressed
+from genaitrace.scope import inside, suppressed
 from genaitrace_mcp import _channels
 from genaitrace_mcp._messages import RECEIVED, TOOL_CALL, Message, describe
 
@@ -23,7 +23,7 @@ class _Received(Message):
 
 def _begin(hooks: Hooks, source: Any, method: str, params: Any, channel: Callable[[], Attributes]) -> Message | None:
     """Start the span under the sender's, with a link to whatever span was current here, such as the HTTP server's."""
-    with guard:
+    try:
         if hooks.telemetry.listening(ambient := get_current()):
             fields = wire.obj(params)
             attributes = channel() | describe(method, fields)
@@ -31,12 +31,15 @@ def _begin(hooks: Hooks, source: Any, method: str, params: Any, channel: Callabl
                 attributes[names.JSONRPC_REQUEST_ID] = str(source.request_id)
             carrier = {key: value for key, value in wire.obj(fields.get("_meta")).items() if isinstance(value, str)}
             context = propagate.extract(carrier, ambient)
-            here, parent = (trace.get_current_span(each).get_span_context() for each in (ambient, context))
-            links = [trace.Link(here)] if here.is_valid and here.span_id != parent.span_id else []
+            here, links = trace.get_current_span(ambient).get_span_context(), []
+            if here.is_valid and here.span_id != trace.get_current_span(context).get_span_context().span_id:
+                links.append(trace.Link(here))
             message = _Received(hooks.telemetry, context, RECEIVED, attributes, fields, links)
             if method == TOOL_CALL:
-                message.context = narrowed(message.context, tool=message)
+                message.context = inside(message, message.scope.conversation_id, message.scope.run, message)
             return message
+    except Exception as fault:
+        report(fault)
     return None
 
 

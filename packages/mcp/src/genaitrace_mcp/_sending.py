@@ -12,7 +12,7 @@ from opentelemetry.context import get_current
 
 from genaitrace import names
 from genaitrace.formats import wire
-from genaitrace.guard import guard
+from genaitrace.guard import guard, report
 from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.instruments import Instruments
 from genaitrace.operations.lifecycle import Operation
@@ -67,7 +67,7 @@ def _pass_outcome(message: Message, tool: Operation) -> None:
 async def _send(hooks: Hooks, dispatcher: object, method: str, params: Any, write: Function) -> Any:
     """Await `write()` as a sent message."""
     telemetry, context, message, tool = hooks.telemetry, get_current(), None, None
-    with guard:
+    try:
         if telemetry.listening(context):
             fields, scope = wire.obj(params), scope_of(context)
             attributes = _channels.of_dispatcher(dispatcher) | describe(method, fields)
@@ -81,6 +81,8 @@ async def _send(hooks: Hooks, dispatcher: object, method: str, params: Any, writ
                 elif names.ERROR_TYPE not in tool.record.attributes and _LATER_ROUND.isdisjoint(fields):
                     tool = None  # Later calls have their own spans. Only a retry or a round decides the tool's outcome.
             message = Message(telemetry, context, SENT, attributes, fields)
+    except Exception as fault:
+        report(fault)
     if message is None:
         return await write()
     outer = _sending.get()

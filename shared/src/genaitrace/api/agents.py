@@ -1,7 +1,7 @@
 """`agent`, `workflow`, `plan` and `create_agent`."""
 
 import re
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
 from opentelemetry.context import Context
@@ -41,7 +41,7 @@ class Agent(Generating):
         return AgentRun(DEFAULT, context, kinds.AGENT, attributes)
 
     def _for_function(self, function: Function) -> "Agent":
-        return replace(self, name=self.name or name_of(function))
+        return self._settled(name=self.name or name_of(function))
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -67,10 +67,13 @@ class Workflow(Described):
             raise ValueError(f"operation must be like invoke_workflow or invoke_runner, not {self.operation!r}")
 
     def _start(self, context: Context, attributes: Attributes, invocation: Invocation | None) -> Operation:
-        return AgentRun(DEFAULT, context, kinds.WORKFLOW._replace(operation=self.operation), attributes)
+        kind = kinds.WORKFLOW
+        if self.operation != kind.operation:
+            kind = kinds.variant(kind, self.operation, kind.span_kind)
+        return AgentRun(DEFAULT, context, kind, attributes)
 
     def _for_function(self, function: Function) -> "Workflow":
-        return replace(self, name=self.name or name_of(function))
+        return self._settled(name=self.name or name_of(function))
 
 
 @dataclass(slots=True, eq=False, repr=False)

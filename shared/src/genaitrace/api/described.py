@@ -4,9 +4,9 @@ A field's annotation names its attribute. Fields are read when the block starts 
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import Annotated, Any, NamedTuple, TypeAlias, get_args, get_origin
+from typing import Annotated, Any, NamedTuple, Self, TypeAlias, get_args, get_origin
 
 from opentelemetry.context import Context
 from opentelemetry.trace import INVALID_SPAN, Span
@@ -60,6 +60,13 @@ class Described(Block):
     span: Span = field(default=INVALID_SPAN, init=False)
     """The span of the `with` block."""
     _offered: dict[str, object] = field(default_factory=dict, init=False)
+    _fixed: Attributes | None = field(default=None, init=False)
+
+    def _settled(self, **changes: Any) -> Self:
+        """A copy for a decorated function. Nobody can change its fields, so each call is spared reading them."""
+        block = replace(self, **changes)
+        block._fixed = block._attributes()
+        return block
 
     def _start(self, context: Context, attributes: Attributes, invocation: Invocation | None) -> Operation:
         raise NotImplementedError
@@ -67,7 +74,7 @@ class Described(Block):
     def _begin(self, context: Context, invocation: Invocation | None) -> Visit:
         if not DEFAULT.listening(context):
             return Visit(context)
-        operation = self._start(context, self._attributes(), invocation)
+        operation = self._start(context, self._attributes() if self._fixed is None else self._fixed.copy(), invocation)
         offered = self._offer_content(operation, self._taken_at_start()) if operation.content is not None else {}
         if invocation is None:
             self.span, self._offered = operation.span, offered

@@ -123,7 +123,7 @@ class Inference(Generating):
         one_of("operation", self.operation, names.INFERENCE_OPERATIONS)
 
     def _start(self, context: Context, attributes: Attributes, invocation: Invocation | None) -> Operation:
-        kind = kinds.CHAT._replace(operation=self.operation, span_kind=span_kind(self.in_process))
+        kind = kinds.variant(kinds.CHAT, self.operation, span_kind(self.in_process))
         return start_call(context, kind, attributes)
 
     def _fill(self, operation: Operation) -> None:

@@ -62,7 +62,7 @@ class Memory(Served):
         one_of("operation", self.operation, names.MEMORY_OPERATIONS)
 
     def _start(self, context: Context, attributes: Attributes, invocation: Invocation | None) -> Operation:
-        kind = kinds.MEMORY[self.operation]._replace(span_kind=span_kind(self.in_process))
+        kind = kinds.variant(kinds.MEMORY[self.operation], self.operation, span_kind(self.in_process))
         return Operation(DEFAULT, context, kind, attributes)
 
     def _attributes(self) -> Attributes:

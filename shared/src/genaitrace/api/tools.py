@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Annotated, Any
 
 from opentelemetry.context import Context
@@ -33,7 +33,6 @@ class Tool(Described):
     description: Annotated[str | None, AsContent(names.TOOL_DESCRIPTION)] = None
     arguments: Annotated[object, AsContent(names.TOOL_CALL_ARGUMENTS)] = None
     result: Annotated[object, AsContent(names.TOOL_CALL_RESULT)] = None
-    _fixed: Attributes = field(default_factory=dict, init=False)
 
     def __enter__(self) -> "Tool":
         if self.name is None:
@@ -43,11 +42,10 @@ class Tool(Described):
     def _begin(self, context: Context, invocation: Invocation | None) -> Visit:
         if (covered := join_sdk_span(context, self.name, invocation, self.description)) is not None:
             return Visit(covered)
-        if invocation is None:
-            return Described._begin(self, context, None)
+        if self._fixed is None:
+            return Described._begin(self, context, invocation)
         if not DEFAULT.listening(context):
             return Visit(context)
-        # A decorated function's fields never change, so each call is spared reading them.
         operation = self._start(context, self._fixed, invocation)
         return Visit(operation.context, operation)
 
@@ -56,10 +54,10 @@ class Tool(Described):
             DEFAULT,
             context,
             attributes.get(names.TOOL_NAME, ""),
-            call_id=attributes.get(names.TOOL_CALL_ID),
-            arguments=invocation or self.arguments,
-            description=self.description,
-            tool_type=attributes.get(names.TOOL_TYPE, "function"),
+            attributes.get(names.TOOL_CALL_ID),
+            invocation or self.arguments,
+            self.description,
+            attributes.get(names.TOOL_TYPE, "function"),
         )
 
     def _taken_at_start(self) -> dict[str, object]:
@@ -67,9 +65,7 @@ class Tool(Described):
 
     def _for_function(self, function: Function) -> "Tool":
         docstring = inspect.getdoc(getattr(function, "func", function))
-        tool = replace(self, name=self.name or name_of(function), description=self.description or docstring)
-        tool._fixed = tool._attributes()
-        return tool
+        return self._settled(name=self.name or name_of(function), description=self.description or docstring)
 
     def _decorate(self, function: Any) -> Any:
         # Anthropic's `beta_tool` gives an object, whose `call` runs `_func_with_validate` and which when called

@@ -43,9 +43,9 @@ def texts(value: object) -> list[str] | None:
 
 def code(value: object) -> str | None:
     """A short identifier, such as an error code or finish reason. Prose is refused, since it could be content."""
-    if type(value) is int:
-        value = str(value)
-    return text(value) if isinstance(value, str) and _CODE.fullmatch(value) else None
+    if type(value) is not str:
+        value = str(value) if type(value) is int else text(value)
+    return value if value and _CODE.fullmatch(value) else None
 
 
 def integer(value: object) -> int | None:

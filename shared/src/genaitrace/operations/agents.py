@@ -12,7 +12,7 @@ from genaitrace.operations.arguments import Invocation
 from genaitrace.operations.lifecycle import Operation
 from genaitrace.operations.runs import Run
 from genaitrace.records import Attributes
-from genaitrace.scope import inside_tool, narrowed, scope_of
+from genaitrace.scope import inside, narrowed, scope_of
 from genaitrace.telemetry import Telemetry
 
 
@@ -24,15 +24,15 @@ class AgentRun(Operation):
     def __init__(self, telemetry: Telemetry, context: Context, kind: kinds.Kind, attributes: Attributes) -> None:
         if settings.current().cost:
             pricing.preload()  # Before the clock starts, in a program whose model calls are all hand-made.
-        super().__init__(telemetry, context, kind, attributes)
+        Operation.__init__(self, telemetry, context, kind, attributes)
         self._run = Run(self.attributes.get(names.AGENT_NAME), self.scope.run, kind.operation == names.INVOKE_AGENT)
-        conversation_id = self.attributes.get(names.CONVERSATION_ID)
-        self.context = narrowed(self.context, run=self._run, tool=None, conversation_id=conversation_id)
+        self.context = inside(self, self.attributes.get(names.CONVERSATION_ID), self._run, None)
 
     def _add_totals(self) -> None:
-        totals = self._run.totals(self.settings.cost)
-        for key in totals.keys() - self.attributes.keys():  # A count that the application gave stands.
-            self.record.attributes.setdefault(key, totals[key])
+        given, learnt = self.attributes, self.record.attributes
+        for key, total in self._run.totals(self.settings.cost).items():
+            if key not in given and key not in learnt:  # A count that the application gave stands.
+                learnt[key] = total
 
     STEPS = (_add_totals,)
 
@@ -59,11 +59,11 @@ class ToolExecution(Operation):
         telemetry: Telemetry,
         context: Context,
         name: str,
-        *,
         call_id: str | None = None,
         arguments: object = None,
         description: str | None = None,
         tool_type: str = "function",
+        *,
         by_sdk: bool = False,
         function: object = None,
     ) -> None:
@@ -76,9 +76,9 @@ class ToolExecution(Operation):
                 report(fault)
         if call_id:
             attributes[names.TOOL_CALL_ID] = call_id
-        super().__init__(telemetry, context, kinds.TOOL, attributes)
+        Operation.__init__(self, telemetry, context, kinds.TOOL, attributes)
         self.by_sdk, self.function = by_sdk, function
-        self._span_context, self.context = self.context, inside_tool(self.context, scope, self)
+        self._span_context, self.context = self.context, inside(self, scope.conversation_id, scope.run, self)
         if self.content is not None:
             self.offer(names.TOOL_DESCRIPTION, description)
             if self.content.wants(names.TOOL_CALL_ARGUMENTS):

@@ -1,6 +1,7 @@
 """The kinds of operation, and how the conventions treat each one."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from opentelemetry.trace import SpanKind
 
@@ -8,7 +9,8 @@ from genaitrace import names
 from genaitrace.operations import metrics
 
 
-class Kind(NamedTuple):
+@dataclass(slots=True, frozen=True, eq=False, repr=False)
+class Kind:
     operation: str | None
     span_kind: SpanKind
     subject: str | None = None
@@ -25,6 +27,11 @@ class Kind(NamedTuple):
     uses_tokens: bool = False
 
 
+@lru_cache(64)
+def variant(kind: Kind, operation: str, span_kind: SpanKind) -> Kind:
+    return replace(kind, operation=operation, span_kind=span_kind)
+
+
 _STORED = frozenset({names.SYSTEM_INSTRUCTIONS, names.OUTPUT_MESSAGES, names.TOOL_DEFINITIONS})
 _MESSAGES = _STORED | {names.INPUT_MESSAGES}
 
@@ -39,8 +46,8 @@ CHAT = Kind(
     inference=True,
     uses_tokens=True,
 )
-GENERATE_CONTENT = CHAT._replace(operation=names.GENERATE_CONTENT)
-TEXT_COMPLETION = CHAT._replace(operation=names.TEXT_COMPLETION)
+GENERATE_CONTENT = replace(CHAT, operation=names.GENERATE_CONTENT)
+TEXT_COMPLETION = replace(CHAT, operation=names.TEXT_COMPLETION)
 EMBEDDINGS = Kind(
     names.EMBEDDINGS,
     SpanKind.CLIENT,
@@ -57,8 +64,8 @@ RETRIEVAL = Kind(
     measure=metrics.retrieval,
     content=frozenset({names.RETRIEVAL_QUERY_TEXT, names.RETRIEVAL_DOCUMENTS}),
 )
-HOSTED_RETRIEVAL = RETRIEVAL._replace(
-    span_kind=SpanKind.CLIENT, subject=names.DATA_SOURCE_ID, exception_event=names.EVENT_OPERATION_EXCEPTION
+HOSTED_RETRIEVAL = replace(
+    RETRIEVAL, span_kind=SpanKind.CLIENT, subject=names.DATA_SOURCE_ID, exception_event=names.EVENT_OPERATION_EXCEPTION
 )
 MEMORY = {
     operation: Kind(
@@ -81,8 +88,9 @@ AGENT = Kind(
     _MESSAGES,
     in_conversation=True,
 )
-WORKFLOW = AGENT._replace(operation=names.INVOKE_WORKFLOW)
-HOSTED_AGENT = AGENT._replace(
+WORKFLOW = replace(AGENT, operation=names.INVOKE_WORKFLOW)
+HOSTED_AGENT = replace(
+    AGENT,
     span_kind=SpanKind.CLIENT,
     measure=metrics.hosted_agent,
     exception_event=names.EVENT_REMOTE_AGENT_EXCEPTION,
