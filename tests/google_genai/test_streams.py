@@ -6,10 +6,11 @@ import inspect
 import threading
 
 import pytest
+from google.genai import types
 from opentelemetry import trace
 
 import genaitrace
-from tests.google_genai.replies import MODEL, answer, call, chunk, hello_stream, usage
+from tests.google_genai.replies import MODEL, answer, call, candidate, chunk, generation, hello_stream, needs, usage
 from tests.kit.replies import RESET, STALL, sse_reply
 
 
@@ -49,6 +50,21 @@ def test_a_stream_keeps_the_parent_and_capture_mode_of_its_creation(genai, start
     assert {span.context.trace_id for span in ours} == {creator.get_span_context().trace_id}
     assert all("gen_ai.output.messages" in span.attributes for span in ours if span.name.startswith("generate"))
     assert len(ours) == (4 if "tools" in config else 1)
+
+
+@needs(types.Candidate, "continuation_token")
+@pytest.mark.parametrize("finish", ["CONTINUATION", None], ids=["asked for", "after a lost connection"])
+def test_a_continuation_keeps_the_parent_and_capture_mode_too(genai, start, server, mode, finish):
+    checkpoint = generation(candidate("c", finish=finish, continuationToken="bW9yZQ=="))
+    server.queue(sse_reply(chunk("a"), chunk("b"), checkpoint, *([] if finish else [chunk("d")])), hello_stream())
+    with genai.tracer.start_as_current_span("creator") as creator, genaitrace.capture("SPAN_ONLY"):
+        stream = start()
+
+    list(mode.iterate(stream))
+
+    _, *ours = genai.spans
+    assert [span.parent for span in ours] == [creator.get_span_context()] * 2
+    assert all("gen_ai.output.messages" in span.attributes for span in ours)
 
 
 def test_consent_given_only_to_the_reader_captures_nothing(genai, start, config, mode):

@@ -49,7 +49,7 @@ class ConverseMapper(Mapper):
     def read_reply(self, body: Json) -> None:
         """Also reads a stream's `messageStop` and `metadata`, which have the same fields between them."""
         reply = self.reply
-        if reason := finish_reason(body.get("stopReason")):
+        if "stopReason" in body and (reason := finish_reason(body["stopReason"])):
             reply.finish_reasons = [reason]
         if usage := wire.obj(body.get("usage")):
             self._read_usage(usage)
@@ -75,6 +75,10 @@ class ConverseMapper(Mapper):
                     reply.billed_units = {"cache_write_1h_tokens": tokens}
 
     def read_chunk(self, event: Json) -> bool:
+        if "contentBlockDelta" not in event:
+            return self._read_other(event)
+        if self.skims:
+            return False
         try:
             block = event["contentBlockDelta"]
             delta = block["delta"]
@@ -107,9 +111,9 @@ class ConverseMapper(Mapper):
         return index if type(index) is int else None, kind
 
     def _read_other(self, event: Json) -> bool:
-        if block := wire.obj(event.get("contentBlockDelta")):
+        if "contentBlockDelta" in event and (block := wire.obj(event["contentBlockDelta"])):
             return self._read_rare_delta(block)
-        if block := wire.obj(event.get("contentBlockStart")):
+        if "contentBlockStart" in event and (block := wire.obj(event["contentBlockStart"])):
             start = wire.obj(block.get("start"))
             for kind, fields in start.items():
                 if self.draft is not None and (self.draft.keeps_text or kind == "toolUse"):

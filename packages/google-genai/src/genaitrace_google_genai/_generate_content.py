@@ -29,7 +29,17 @@ _FORMAT_FIELDS = {
 
 
 class GenerateContent(Mapper):
-    __slots__ = ("_calling", "_drafts", "_queries", "_report", "_resumable", "_spoke", "_usage", "mid_answer")
+    __slots__ = (
+        "_calling",
+        "_drafts",
+        "_queries",
+        "_report",
+        "_resumable",
+        "_spoke",
+        "_steady",
+        "_usage",
+        "mid_answer",
+    )
 
     PARAMETERS: ClassVar[wire.Fields] = both(
         {
@@ -64,6 +74,8 @@ class GenerateContent(Mapper):
         """The candidates that have called a function, which Gemini still ends with `STOP`."""
         self._queries = 0
         self._spoke = self._resumable = False
+        self._steady = False
+        """Whether a chunk that holds only text of the first candidate has nothing else to tell but its usage."""
         self.mid_answer = False
         """Whether the answer is under way, and has given the SDK no cause for another request, however it ends."""
 
@@ -89,17 +101,14 @@ class GenerateContent(Mapper):
         except (KeyError, TypeError, ValueError):
             return self._read(event, self.draft)
         if (
-            not (self._spoke and text and type(text) is str)
+            not (self._steady and text and type(text) is str)
             or "finishReason" in candidate
             or "continuationToken" in candidate
             or candidate.get("groundingMetadata")
             or candidate.get("index")
         ):
             return self._read(event, self.draft)
-        reply = self.reply
-        if event.get("responseId") != reply.id or event.get("modelVersion") != reply.model:
-            self._read_envelope(event)
-        elif (report := event.get("usageMetadata")) != self._report:
+        if (report := event.get("usageMetadata")) != self._report:
             self._read_usage(report)
         if self._drafts is not None:
             self._drafts.add_text(0, text, block.get("thought") is True)
@@ -128,6 +137,7 @@ class GenerateContent(Mapper):
             self._spoke = True
         elif not self._spoke:
             self._read_silence(body)
+        self._steady = bool(self._spoke and reply.id and reply.model)
         self.mid_answer = self._spoke and not (self._resumable or self._calling or any(reply.finish_reasons))
         return has_output
 
@@ -158,7 +168,9 @@ class GenerateContent(Mapper):
                 has_output = _contents.part_of(block) is not None
             if self._drafts is not None:
                 self._drafts.add(index, block)
-        reason = wire.finish_reason(candidate.get("finishReason"), _FINISH_REASONS) or reasons[index]
+        reason = reasons[index]
+        if "finishReason" in candidate:
+            reason = wire.finish_reason(candidate["finishReason"], _FINISH_REASONS) or reason
         reasons[index] = names.FINISH_TOOL_CALL if reason == names.FINISH_STOP and index in self._calling else reason
         if "continuationToken" in candidate:
             self._resumable = True

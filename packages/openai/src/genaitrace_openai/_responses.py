@@ -136,6 +136,8 @@ class ResponsesMapper(Flavoured):
 
     def read_chunk(self, event: Json) -> bool:
         kind = event.get("type")
+        if self.skims and kind == "response.output_text.delta":
+            return False
         if type(piece := event.get("delta")) is str and piece and type(kind) is str and kind in _DELTAS:
             if (draft := self.draft) is None:
                 return True

@@ -87,8 +87,7 @@ class MessagesMapper(Mapper):
     def read_chunk(self, event: Json) -> bool:
         kind = event.get("type")
         if kind == "content_block_delta":
-            delta = event.get("delta")
-            if type(delta) is not dict:
+            if self.skims or type(delta := event.get("delta")) is not dict:
                 return False
             piece = delta.get("text") or delta.get("partial_json") or delta.get("thinking")
             if type(piece) is str and piece:
@@ -137,8 +136,10 @@ class MessagesMapper(Mapper):
             # The counts are provisional until `message_delta`, which a stream may end without.
             self.reply.attributes[names.USAGE_INCOMPLETE] = True
         # A turn that resumes after a programmatic tool call arrives whole in this event.
-        opened = [self._open_block(index, block) for index, block in enumerate(wire.objects(message.get("content")))]
-        return any(opened)
+        has_output = False
+        for index, block in enumerate(wire.objects(message.get("content"))):
+            has_output |= self._open_block(index, block)
+        return has_output
 
     def _open_block(self, index: object, block: Json) -> bool:
         kind, draft = wire.text(block.get("type")), self.draft
@@ -147,7 +148,7 @@ class MessagesMapper(Mapper):
             draft.open(key, content.to_keep(kind, block))
             if kind in _STREAMED_FIELDS and (piece := wire.text(block.get(_STREAMED_FIELDS[kind]))):
                 draft.add(key, piece)
-        return any(wire.text(block.get(field)) for field in _OUTPUT_AT_START)
+        return any(map(wire.text, filter(None, map(block.get, _OUTPUT_AT_START))))
 
     def _extend_block(self, index: object, delta: Json) -> bool:
         kind, field = _DELTAS.get(wire.text(delta.get("type")) or "text_delta", ("", ""))
@@ -164,7 +165,9 @@ class MessagesMapper(Mapper):
         return piece is not None
 
     def _read_ending(self, message: Json, usage: object) -> None:
-        if reason := wire.finish_reason(message.get("stop_reason"), FINISH_REASONS):
+        if (reason := message.get("stop_reason")) is not None and (
+            reason := wire.finish_reason(reason, FINISH_REASONS)
+        ):
             self.reply.finish_reasons = [reason]
         if isinstance(usage, dict):
             self._bill.read(usage)

@@ -17,7 +17,7 @@ class Mapper:
     Content is read only by the pure functions in the two content tables, and only when the gate wants it.
     """
 
-    __slots__ = ("draft", "reply")
+    __slots__ = ("draft", "reply", "skims")
 
     PARAMETERS: ClassVar[wire.Fields] = {}
     REQUEST_CONTENT: ClassVar[ContentReaders] = {}
@@ -29,6 +29,8 @@ class Mapper:
         self.reply = Reply()
         self.draft: Draft | None = None
         """Set before the first chunk if any of a stream's output is wanted. Without it, keep nothing."""
+        self.skims = False
+        """Set once it no longer matters whether an event holds output. One with nothing else may be skipped."""
 
     def read_request(self, body: Json) -> None:
         """Note the request's parameters. Not called when neither a span nor an event will show them."""

@@ -101,23 +101,23 @@ class ChatMapper(Mapper):
     def read_chunk(self, event: Json) -> bool:
         try:
             (choice,) = event["choices"]
-            delta = choice["delta"]
-            text = delta.get("content")
-            if not self._steady or choice["index"] != 0 or choice.get("finish_reason") or event.get("usage"):
-                delta = None
+            if not self._steady or choice["index"] or choice.get("finish_reason") or event.get("usage"):
+                choice = None
+            elif (text := choice["delta"].get("content")) and self.skims:
+                return False
         except (AttributeError, KeyError, TypeError, ValueError):
-            delta = None
-        if delta is None:
+            choice = None
+        if choice is None:
             return self.read_any_chunk(event)
-        if type(text) is str and text:
-            if (draft := self.draft) is None:
-                return True
-            if len(delta) == 1 or not any(map(delta.get, BESIDES_TEXT)):
-                if draft.keeps_text:
-                    draft.add(0, text)
-                return True
+        delta, draft = choice["delta"], self.draft
+        if type(text) is str and text and (len(delta) == 1 or not any(map(delta.get, BESIDES_TEXT))):
+            if draft is not None and draft.keeps_text:
+                draft.add(0, text)
+            return True
         if "error" in event or "x_groq" in event or "usage" in choice:
             return self.read_any_chunk(event)
+        if self.skims and delta:
+            return False
         return self._read_steady_delta(delta) or self.read_any_chunk(event)
 
     def _read_steady_delta(self, delta: Json) -> bool:

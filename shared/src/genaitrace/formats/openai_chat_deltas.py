@@ -10,6 +10,7 @@ from genaitrace.formats.wire import Json
 
 _OUTPUT = ("content", "refusal", "reasoning_content", "reasoning", "images", "executed_tools")
 BESIDES_TEXT = (*_OUTPUT[1:], "tool_calls", "function_call", "audio", "reasoning_details", "annotations")
+_NESTED_OUTPUT = frozenset({"tool_calls", "function_call", "audio", "reasoning_details"})
 _RARE = frozenset({"refusal", "images", "annotations", "audio", "executed_tools"})
 
 
@@ -25,6 +26,8 @@ def has_output(delta: Json) -> bool:
     for field in delta:
         if field in _OUTPUT and delta[field]:
             return True
+    if _NESTED_OUTPUT.isdisjoint(delta):
+        return False
     if any(any(called(call)) for call in tool_calls_of(delta)):
         return True
     audio, details = wire.obj(delta.get("audio")), wire.objects(delta.get("reasoning_details"))

@@ -114,6 +114,7 @@ class Call(Operation):
         if not before:
             self.record.attributes[names.RESPONSE_TIME_TO_FIRST_CHUNK] = max(now - self.started_at, 0) / 1e9
             self._timing, self._gaps = self.settings.chunk_timing, []
+            self.mapper.skims = not self._timing and self.mapper.draft is None
         elif self._gaps is not None:
             self._gaps.append(max(now - before, 0) / 1e9)
             if len(self._gaps) == _GAPS_PER_BATCH:
