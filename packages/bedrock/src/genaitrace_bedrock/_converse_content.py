@@ -126,7 +126,7 @@ def messages_of(turns: object) -> list[Message]:
 
 
 def system_instructions(body: Json) -> list[Part]:
-    return _parts(body.get("system"))
+    return _parts(body["system"]) if "system" in body else []
 
 
 def input_messages(body: Json) -> list[Message]:
@@ -140,7 +140,7 @@ def output_messages(body: Json) -> list[Message]:
 
 def tool_definitions(body: Json) -> list[ToolDefinition]:
     definitions = []
-    for tool in wire.objects(wire.obj(body.get("toolConfig")).get("tools")):
+    for tool in wire.objects(wire.obj(body["toolConfig"]).get("tools")) if "toolConfig" in body else ():
         for kind, value in tool.items():
             spec = wire.obj(value)
             if kind == "toolSpec":
@@ -152,4 +152,6 @@ def tool_definitions(body: Json) -> list[ToolDefinition]:
 
 
 def prompt_variables(body: Json) -> Json:
-    return {name: wire.obj(value).get("text") for name, value in wire.obj(body.get("promptVariables")).items()}
+    if "promptVariables" not in body:
+        return {}
+    return {name: wire.obj(value).get("text") for name, value in wire.obj(body["promptVariables"]).items()}

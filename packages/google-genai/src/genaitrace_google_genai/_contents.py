@@ -116,13 +116,18 @@ def input_messages(request: Json) -> list[Message]:
 
 
 def system_instructions(request: Json) -> list[Part]:
-    return parts_of(wire.obj(either(request, "systemInstruction")))
+    instruction = either(request, "systemInstruction")
+    return parts_of(instruction) if isinstance(instruction, dict) else []
 
 
 def output_messages(reply: Json) -> list[Message]:
-    candidates = wire.objects(reply.get("candidates"))
-    outputs = [joined(parts_of(wire.obj(candidate.get("content")))) for candidate in candidates]
-    return [{"role": "assistant", "parts": output} for output in outputs] if any(outputs) else []
+    messages: list[Message] = []
+    has_output = False
+    for candidate in wire.objects(reply.get("candidates")):
+        if found := parts_of(wire.obj(candidate.get("content"))):
+            has_output = True
+        messages.append({"role": "assistant", "parts": joined(found) if len(found) > 1 else found})
+    return messages if has_output else []
 
 
 def _function(declaration: Json) -> ToolDefinition:

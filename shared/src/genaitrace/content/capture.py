@@ -1,6 +1,7 @@
 """Holds the content that the gate lets through, and writes it out when its operation ends."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
@@ -9,7 +10,7 @@ from genaitrace.content import credentials, errors, snapshots, values
 from genaitrace.content.marks import room_for
 from genaitrace.content.opt_outs import Enclosure
 from genaitrace.content.truncation import cut_text
-from genaitrace.guard import guard
+from genaitrace.guard import guard, report
 from genaitrace.records import Attributes
 from genaitrace.settings import Settings
 from genaitrace.telemetry import Severity, Telemetry
@@ -38,6 +39,7 @@ class Content:
         "_snapshots",
         "_span_limit",
         "_telemetry",
+        "_wanted",
         "enclosure",
         "request",
     )
@@ -52,6 +54,7 @@ class Content:
         errors_on_events: bool,
     ) -> None:
         self._for_span, self._for_event, self._for_hook = for_span, for_event, for_hook
+        self._wanted = for_span | for_event | for_hook if for_event or for_hook else for_span
         self._errors_on_span, self._errors_on_events = errors_on_span, errors_on_events
         self._telemetry, self._context = operation.telemetry, operation.context
         self._exception_event = operation.kind.exception_event
@@ -68,12 +71,19 @@ class Content:
         return room_for(self._limit(names.OUTPUT_MESSAGES))
 
     def wants(self, key: str) -> bool:
-        return key in self._for_span or key in self._for_event or key in self._for_hook
+        return key in self._wanted
 
-    def add(self, key: str, value: object) -> None:
-        """Take a copy of what a mapper made. Nothing is recorded for an empty value."""
-        if value:
-            self._keep(key, snapshots.of_mapped(key, value, self._limit(key), self._settings.redact))
+    def read(self, readers: Mapping[str, Callable[[Any], object]], source: Any) -> None:
+        """Take a copy of what each of a mapper's functions makes of `source`, unless that is empty. Never raises.
+
+        A function is called only if its key is wanted.
+        """
+        for key, produce in readers.items():
+            try:
+                if key in self._wanted and (value := produce(source)):
+                    self._keep(key, snapshots.of_mapped(key, value, self._limit(key), self._settings.redact))
+            except Exception as fault:
+                report(fault)
 
     def add_object(self, key: str, value: object) -> None:
         """Take a copy of one of the application's objects, in the shape that `key` requires."""

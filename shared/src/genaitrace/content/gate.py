@@ -3,6 +3,7 @@
 The rest of the content policy is imported only once some content is wanted.
 """
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from opentelemetry.context import Context
@@ -21,6 +22,13 @@ if TYPE_CHECKING:
 _NOTHING: frozenset[str] = frozenset()
 _SCHEMAS = frozenset({names.TOOL_DEFINITIONS, names.TOOL_DESCRIPTION})
 _STORABLE = frozenset({names.SYSTEM_INSTRUCTIONS, names.INPUT_MESSAGES, names.OUTPUT_MESSAGES, names.TOOL_DEFINITIONS})
+
+
+@cache
+def _holder() -> "type[Content]":
+    from genaitrace.content.capture import Content
+
+    return Content
 
 
 def open_gate(operation: "Operation") -> "Content | None":
@@ -44,9 +52,7 @@ def open_gate(operation: "Operation") -> "Content | None":
         for_hook = allowed & _STORABLE
     if not (on_span or on_events or for_span or for_hook):
         return None
-    from genaitrace.content import capture
-
-    return capture.Content(operation, for_span, for_event, for_hook, on_span, on_events)
+    return _holder()(operation, for_span, for_event, for_hook, on_span, on_events)
 
 
 def explanation(telemetry: Telemetry, context: Context, text: object) -> Attributes:

@@ -54,5 +54,7 @@ class _Redaction:
             result = self._redact(text.removesuffix(MARK) if clipped else text)
             if not isinstance(result, str):
                 raise TypeError
-            known = self._known[text] = mended(result[:-LONGEST_SECRET] + MARK if clipped else result)
+            if result is not text:  # Most text holds nothing to hide, and was sound already.
+                result = mended(result[:-LONGEST_SECRET] + MARK if clipped else result)
+            known = self._known[text] = result
         return known

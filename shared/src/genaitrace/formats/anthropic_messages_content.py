@@ -32,10 +32,12 @@ def input_messages(request: Json) -> list[Message]:
 
 def output_messages(reply: Json) -> list[Message]:
     content = reply.get("content")
-    if not isinstance(content, list | str):
+    if not isinstance(content, (list, str)):
         return []
-    cut_off = [_as_if_streamed(block) for block in wire.objects(reply.get("incomplete_content"))]
-    return [{"role": "assistant", "parts": content_parts(content) + content_parts(cut_off)}]
+    found = content_parts(content)
+    if cut_off := reply.get("incomplete_content"):
+        found += content_parts([_as_if_streamed(block) for block in wire.objects(cut_off)])
+    return [{"role": "assistant", "parts": found}]
 
 
 def tool_definitions(request: Json) -> list[ToolDefinition]:

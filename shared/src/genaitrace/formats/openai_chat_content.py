@@ -180,8 +180,8 @@ def input_messages(body: Json) -> list[Message]:
 
 
 def output_messages(body: Json) -> list[Message]:
-    messages = (choice.get("message") for choice in wire.objects(body.get("choices")))
-    return [_message(message, "assistant") for message in messages if isinstance(message, dict)]
+    choices = wire.objects(body.get("choices"))
+    return [_message(message, "assistant") for choice in choices if isinstance(message := choice.get("message"), dict)]
 
 
 def tool_definition(tool: Json) -> ToolDefinition:
@@ -194,4 +194,4 @@ def tool_definition(tool: Json) -> ToolDefinition:
 
 
 def tool_definitions(body: Json) -> list[ToolDefinition]:
-    return [tool_definition(tool) for key in ("tools", "functions") for tool in wire.objects(body.get(key))]
+    return [tool_definition(tool) for key in ("tools", "functions") if key in body for tool in wire.objects(body[key])]

@@ -36,7 +36,7 @@ class ServerSentEvents:
     def __init__(self, deliver: Callable[[object], None]) -> None:
         self._deliver = deliver
         self._line = bytearray()
-        self._event = JsonBody()
+        self._event = bytearray()
         self._after_cr = False
 
     def feed(self, data: bytes) -> None:
@@ -45,20 +45,24 @@ class ServerSentEvents:
         if self._after_cr and data.startswith(b"\n"):
             data = data[1:]
         self._after_cr = data.endswith(b"\r")
-        for piece in data.splitlines(keepends=True):
-            if len(self._line) <= _MOST_BYTES:
-                self._line += piece
-            if piece.endswith((b"\n", b"\r")):
-                self._end_line()
-
-    def _end_line(self) -> None:
-        line, self._line = self._line, bytearray()
-        if line.startswith(b"data:"):
-            self._event.feed(bytes(line[5:]))
-        elif line.isspace():
-            event, self._event = self._event.value(), JsonBody()
-            if event is not None:
-                self._deliver(event)
+        begun, event = self._line, self._event
+        for line in data.splitlines(keepends=True):
+            is_whole = line[-1] in b"\r\n"
+            if begun or not is_whole:
+                if len(begun) <= _MOST_BYTES:
+                    begun += line
+                if not is_whole:
+                    return
+                line = bytes(begun)
+                begun.clear()
+            if line.startswith(b"data:"):
+                if len(event) <= _MOST_BYTES:
+                    event += line[5:]
+            elif event and line.isspace():
+                value = decoded(event) if len(event) <= _MOST_BYTES else None
+                event.clear()
+                if value is not None:
+                    self._deliver(value)
 
 
 class EventsOrJson:

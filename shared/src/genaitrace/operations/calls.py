@@ -76,8 +76,7 @@ class Call(Operation):
             except Exception as fault:
                 report(fault)
         if self.content is not None:
-            for key, produce in self.mapper.REQUEST_CONTENT.items():
-                self.capture(key, produce, body)
+            self.content.read(self.mapper.REQUEST_CONTENT, body)
 
     def reply(self, body: object) -> None:
         """Read a whole reply."""
@@ -130,8 +129,8 @@ class Call(Operation):
             metrics.chunk_gaps(self, gaps)
 
     def _read_output(self, body: Json) -> None:
-        for key, produce in self.mapper.REPLY_CONTENT.items():
-            self.capture(key, produce, body)
+        if self.content is not None:
+            self.content.read(self.mapper.REPLY_CONTENT, body)
         if self.turn is not None:
             with guard:
                 self.turn.note(self._output(body))

@@ -120,14 +120,6 @@ class Operation:
         else:
             self.drop()
 
-    def capture(self, key: str, produce: Callable[[Any], object], source: Any) -> None:
-        """Offer what a mapper function makes of `source` as content. It is called only if the gate wants `key`."""
-        if self.content is not None and self.content.wants(key):
-            try:
-                self.content.add(key, produce(source))
-            except Exception as fault:
-                report(fault)
-
     def offer(self, key: str, value: object) -> None:
         """Offer one of the application's own objects, which may be anything, as the content attribute `key`."""
         if self.content is not None and value is not None and self.content.wants(key):
