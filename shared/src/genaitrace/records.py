@@ -6,8 +6,10 @@ from typing import Any
 Attributes = dict[str, Any]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Record:
+    """The record of any operation."""
+
     attributes: Attributes = field(default_factory=dict)
     """Span attributes under their names in `genaitrace.names`. Never content, never `None`."""
     error_type: str | None = None

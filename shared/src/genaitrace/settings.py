@@ -23,6 +23,8 @@ Parser = Callable[[Any], Any]
 
 @dataclass(slots=True, frozen=True, repr=False)
 class Settings:
+    """An operation keeps those that it started under."""
+
     capture: CaptureMode = "NO_CONTENT"
     metrics: MetricSet = "classic"
     span_content: SpanContent = "json"

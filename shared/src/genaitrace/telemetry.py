@@ -1,7 +1,7 @@
 """Where telemetry goes: a tracer, metric instruments and an event logger."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from opentelemetry import metrics, trace
@@ -28,6 +28,15 @@ _GLOBAL_PROVIDERS = {
 }
 PROVIDER_KEYWORDS = tuple(_GLOBAL_PROVIDERS)
 _SCOPE = ("genaitrace", __version__)
+
+
+@cache
+def _is_stand_in(kind: type) -> bool:
+    """Until an SDK is set up, the API hands out its own providers, which discard everything.
+
+    Another library's proxy, such as Logfire's, has an SDK behind it.
+    """
+    return "Proxy" in kind.__name__ and kind.__module__.startswith("opentelemetry.")
 
 
 class Telemetry:
@@ -57,11 +66,8 @@ class Telemetry:
     def listening(self, context: Context) -> bool:
         """Whether an operation that starts in `context` is to be recorded at all."""
         if not self._has_sdk:
-            # Until an SDK is set up, the API hands out its own stand-ins, which discard everything.
-            # Another library's proxy, such as Logfire's, has an SDK behind it.
             for get_provider in _GLOBAL_PROVIDERS.values():
-                kind = type(get_provider())
-                if "Proxy" not in kind.__name__ or not kind.__module__.startswith("opentelemetry."):
+                if not _is_stand_in(type(get_provider())):
                     self._has_sdk = True
                     break
             else:

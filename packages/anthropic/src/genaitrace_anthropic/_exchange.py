@@ -4,20 +4,13 @@ import base64
 from collections.abc import Callable
 from typing import Any
 
-from opentelemetry.context import Context
-
 from genaitrace.formats import wire
 from genaitrace.hooks.exchange import Exchange
 from genaitrace.hooks.raw_body import decoded
-from genaitrace.telemetry import Telemetry
 
 
 class AnthropicExchange(Exchange):
     request_id_headers = ("request-id", "x-amzn-requestid")
-
-    def __init__(self, telemetry: Telemetry, context: Context, *args: Any) -> None:
-        Exchange.__init__(self, telemetry, context, *args)
-        self.caller = context
 
     def byte_reader(self, response: Any) -> Callable[[bytes], None] | None:
         if "vnd.amazon.eventstream" not in response.headers.get("content-type", ""):

@@ -113,7 +113,7 @@ class AnthropicHooks(ClientHooks):
                 if exchange := turn.retried(options) or self.start(client, options, stream, context)[0]:
                     attempt = Attempt(turn, exchange)
                     exchange.attempt(options)
-            caller = exchange.caller if isinstance(exchange, AnthropicExchange) else context or get_current()
+            caller = (context or get_current()) if exchange is None else exchange.caller
             if keywords.get("call", False) is None and _native.propagates(client, options, caller):
                 if exchange is not None:
                     keywords["call"] = _native.Propagation(exchange.span)

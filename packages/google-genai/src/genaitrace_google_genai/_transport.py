@@ -66,7 +66,8 @@ class _Transport:
         self._hooks = hooks
         # We leave notes on the SDK's private request and response objects. Each installation has its own keys, so
         # patches left behind by an earlier one see nothing.
-        self._route_key, self._call_key = f"genaitrace.route.{id(self)}", f"genaitrace.call.{id(self)}"
+        self._route_key = sys.intern(f"genaitrace.route.{id(self)}")
+        self._call_key = sys.intern(f"genaitrace.call.{id(self)}")
         self._sees_embeddings = False
 
     def install(self) -> None:
@@ -97,7 +98,7 @@ class _Transport:
             request = original(client, http_method, path, *args, **kwargs)
             try:
                 if ":" in path and (route := _route(path)):
-                    request.__dict__[key] = route
+                    setattr(request, key, route)
             except Exception as fault:
                 report(fault)
             return request
@@ -107,7 +108,7 @@ class _Transport:
     def _begin(self, client: Any, request: Any) -> tuple[Request | None, Turn | None, bool]:
         call, turn, stream = None, None, False
         try:
-            routed = request.__dict__.get(self._route_key)
+            routed = getattr(request, self._route_key, None)
             telemetry, context = self._hooks.telemetry, get_current()
             if routed is not None and telemetry.listening(context):
                 route, model = routed
@@ -118,7 +119,7 @@ class _Transport:
                 attributes = {**_endpoint(request.url, client.vertexai), names.REQUEST_MODEL: model}
                 stream = route.stream
                 call = Request(telemetry, context, route.kind, attributes, route.mapper(), stream)
-                request.__dict__[self._call_key] = call
+                setattr(request, self._call_key, call)
                 call.request(request.data)
         except Exception as fault:
             report(fault)

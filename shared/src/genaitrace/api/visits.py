@@ -48,11 +48,11 @@ class Visit:
     def end(self, error: BaseException | None = None, result: object = None) -> None:
         if (operation := self.operation) is None:
             return
-        if isinstance(error, GeneratorExit):
+        if error is None or (isinstance(error, SystemExit) and not error.code):
+            operation.returned(result)
+        elif isinstance(error, GeneratorExit):
             operation.active_at = time_ns()
             operation.drop()
-        elif error is None or (isinstance(error, SystemExit) and not error.code):
-            operation.returned(result)
         else:
             operation.end(error)
 

@@ -82,8 +82,6 @@ class ClientHooks:
 
     def route(self, options: Any) -> tuple[Route | None, str | None]:
         """The route that a request takes, if it is mapped, and the `{id}` in its path."""
-        if route := self.routes.get((options.method, options.url)):
-            return route, None
         method, path = options.method.lower(), "/" + str(options.url).partition("?")[0].lstrip("/")
         if route := self.routes.get((method, path)):
             return route, None
@@ -96,12 +94,17 @@ class ClientHooks:
         """Start the call's exchange if it is to be recorded, and give the options to send. Never raises."""
         exchange = None
         try:
-            route, path_id = self.route(options)
+            route, path_id = self.routes.get((options.method, options.url)), None  # Most are spelt as they are listed.
+            if route is None:
+                route, path_id = self.route(options)
             if route is None:
                 return None, options
             telemetry = self.hooks.telemetry
             if telemetry.listening(context):
-                attributes = self._endpoint(client)
+                url, known = client.base_url, self._endpoints.get(client)
+                if known is None or known[0] is not url:
+                    known = self._endpoints[client] = url, self._endpoint(client, url)
+                attributes = known[1].copy()
                 if model := wire.text(body_field(options, "model")):
                     attributes[names.REQUEST_MODEL] = model
                 if route.at_start is not None:
@@ -109,6 +112,7 @@ class ClientHooks:
                     stream = attributes.get(names.REQUEST_STREAM, stream)
                 follower = route.exchange or self.exchange
                 exchange = follower(telemetry, context, route.kind, attributes, route.mapper(), stream)
+                exchange.caller = context
             options = self.adjust(client, options, exchange)
         except Exception as fault:
             report(fault)
@@ -117,14 +121,10 @@ class ClientHooks:
     begin = start
     """What `request` calls. A package overrides it for calls whose exchanges it starts later, itself."""
 
-    def _endpoint(self, client: Any) -> Attributes:
-        url, known = client.base_url, self._endpoints.get(client)
-        if known is None or known[0] is not url:
-            attributes = server_attributes(str(url))
-            provider = self.provider(client, attributes.get(names.SERVER_ADDRESS, ""))
-            attributes |= {names.PROVIDER_NAME: provider, **self.client_attributes(client)}
-            known = self._endpoints[client] = url, attributes
-        return known[1].copy()
+    def _endpoint(self, client: Any, url: object) -> Attributes:
+        attributes = server_attributes(str(url))
+        provider = self.provider(client, attributes.get(names.SERVER_ADDRESS, ""))
+        return {**attributes, names.PROVIDER_NAME: provider, **self.client_attributes(client)}
 
     def _wrap_request(self, original: Function) -> Function:
         current = self._current

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from time import time_ns
 from typing import Any
 
+from opentelemetry.context import Context
+
 from genaitrace import names
 from genaitrace.formats import wire
 from genaitrace.guard import guard
@@ -20,6 +22,8 @@ _OVERRIDDEN = frozenset({"close", "aclose", "iter_bytes", "aiter_bytes", "iter_r
 class Exchange(Call):
     """Its state hangs on the response, never the other way round, so a dropped response is still collected."""
 
+    caller: Context
+    """The context in which the application made the call."""
     attempts = 0
     replied = False
     deferred = False

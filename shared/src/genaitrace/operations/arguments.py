@@ -30,8 +30,10 @@ class Signature:
         return {each.name: each.default for each in self.parameters if each.default is not each.empty}
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Invocation:
+    """One call of a decorated function."""
+
     signature: Signature
     args: tuple[Any, ...]
     kwargs: dict[str, Any]

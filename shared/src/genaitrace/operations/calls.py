@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from time import time_ns
-from typing import Any
+from typing import Any, ClassVar
 
 from opentelemetry.context import Context
 
@@ -15,7 +15,7 @@ from genaitrace.guard import guard, report
 from genaitrace.operations import metrics
 from genaitrace.operations.encodable import encodable
 from genaitrace.operations.kinds import Kind
-from genaitrace.operations.lifecycle import Operation
+from genaitrace.operations.lifecycle import Operation, Steps
 from genaitrace.records import Attributes, Reply
 from genaitrace.telemetry import Telemetry
 
@@ -211,4 +211,4 @@ class Call(Operation):
                 _pricing()(self)
         return self.settings.cost and names.COST not in attributes and not reply.unbilled
 
-    STEPS = (_summarise,)
+    STEPS: ClassVar[Steps] = (_summarise,)

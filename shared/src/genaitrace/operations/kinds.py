@@ -11,6 +11,8 @@ from genaitrace.operations import metrics
 
 @dataclass(slots=True, frozen=True, eq=False, repr=False)
 class Kind:
+    """A row of the conventions: what one kind of span is called, carries and measures."""
+
     operation: str | None
     span_kind: SpanKind
     subject: str | None = None

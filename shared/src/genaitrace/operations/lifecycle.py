@@ -24,6 +24,8 @@ from genaitrace.telemetry import Severity, Telemetry
 if TYPE_CHECKING:
     from genaitrace.content.capture import Content
 
+Steps = tuple[Callable[[Any], None], ...]
+
 
 def class_name(error: BaseException) -> str:
     kind = type(error)
@@ -59,7 +61,7 @@ class Operation:
     _token: Token[Context]
     error: BaseException | None
     interrupted: bool
-    STEPS: ClassVar[tuple[Callable[[Any], None], ...]] = ()
+    STEPS: ClassVar[Steps] = ()
     """What completes the record when the operation ends, before anything is emitted."""
 
     def __init__(

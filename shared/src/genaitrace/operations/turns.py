@@ -9,8 +9,10 @@ from genaitrace.operations.arguments import agreement
 _MOST_REQUESTS = 256
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Request:
+    """One tool call that a model asked for."""
+
     turn: "Turn"
     id: str
     name: str
