@@ -50,8 +50,10 @@ def taken(genai):
     return take
 
 
+@pytest.mark.parametrize("capture", ["SPAN_ONLY", "NO_CONTENT"])
 @pytest.mark.parametrize("name", STREAMS)
-def test_any_deltas_give_the_telemetry_of_the_whole_reply(taken, name):
+def test_any_deltas_give_the_telemetry_of_the_whole_reply(taken, name, capture):
+    genaitrace.configure(capture=capture)
     sample = SAMPLES[name]
     streams = [Traffic(sample.request, events=sample.events(cut)) for cut in cutters(name)]
     whole = streams[0] if sample.reply is None else Traffic(sample.request, sample.reply)

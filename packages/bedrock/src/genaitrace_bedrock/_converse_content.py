@@ -105,7 +105,8 @@ def _parts(blocks: object, readers: Readers = _READERS) -> list[Part]:
     for block in blocks if isinstance(blocks, (list, tuple)) else ():
         for kind, value in block.items() if isinstance(block, dict) else ():
             if kind == "text":
-                found += parts.worded(parts.text, value)
+                if value and isinstance(value, str):  # Most of any long history, so it is spared the calls.
+                    found.append({"type": "text", "content": value})
             elif kind in readers:
                 found += readers[kind](wire.obj(value))
             elif value is not None:

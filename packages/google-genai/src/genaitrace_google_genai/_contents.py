@@ -126,7 +126,7 @@ def output_messages(reply: Json) -> list[Message]:
     for candidate in wire.objects(reply.get("candidates")):
         if found := parts_of(wire.obj(candidate.get("content"))):
             has_output = True
-        messages.append({"role": "assistant", "parts": joined(found) if len(found) > 1 else found})
+        messages.append({"role": "assistant", "parts": joined(found)})
     return messages if has_output else []
 
 

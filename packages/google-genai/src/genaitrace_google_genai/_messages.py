@@ -29,15 +29,16 @@ def role_of(raw: object) -> str:
     return _ROLES.get(raw.lower(), "user") if isinstance(raw, str) else "user"
 
 
-def joined(parts: Iterable[Part]) -> list[Part]:
+def joined(parts: list[Part]) -> list[Part]:
     """The model's output with each run of text as one part, since where it was cut means nothing."""
+    if len(parts) < 2 or len({part["type"] for part in parts}) == len(parts):
+        return parts
     result: list[Part] = []
-    for kind, run in groupby(parts, itemgetter("type")):
-        first, *rest = run
-        if rest and kind in ("text", "reasoning"):
-            result.append({"type": kind, "content": "".join(part["content"] for part in (first, *rest))})
-        else:
-            result += first, *rest
+    for kind, group in groupby(parts, itemgetter("type")):
+        run = list(group)
+        if len(run) > 1 and kind in ("text", "reasoning"):
+            run = [{"type": kind, "content": "".join(part["content"] for part in run)}]
+        result += run
     return result
 
 
@@ -46,10 +47,9 @@ def conversation(turns: Iterable[tuple[str, list[Part]]]) -> list[Message]:
     messages: list[Message] = []
     continued: set[int] = set()
     for role, found in turns:
-        count = len(messages)
+        if role == "assistant" and messages and messages[-1]["role"] == role:
+            continued.add(len(messages) - 1)
         add_turn(messages, role, found)
-        if role == "assistant" and len(messages) == count:
-            continued.add(count - 1)
     for position in continued:
         messages[position]["parts"] = joined(messages[position]["parts"])
     return messages

@@ -104,7 +104,7 @@ def output_steps(interaction: Json) -> list[Json]:
 
 def output_messages(interaction: Json) -> list[Message]:
     turns = _turns(output_steps(interaction), "assistant")
-    output = joined(part for role, made in turns if role == "assistant" for part in made)
+    output = joined([part for role, made in turns if role == "assistant" for part in made])
     return [{"role": "assistant", "parts": output}] if output else []
 
 

@@ -60,7 +60,7 @@ def content_parts(content: object, depth: int = 0) -> list[Part]:
         if type(kind := block.get("type")) is not str:
             kind = wire.text(kind) or ""
         if kind == "text" and len(block) == 2 and type(words := block.get("text")) is str and words:
-            found.append(parts.text(words))  # Most of any long history.
+            found.append({"type": "text", "content": words})  # Most of any long history.
         elif read := _BLOCKS.get(kind):
             found += read(block, depth + 1)
         elif type(block) is Reduced:

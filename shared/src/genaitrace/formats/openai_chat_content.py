@@ -136,8 +136,6 @@ def _executed_tool(tool: Json) -> list[Part]:
 
 def _said(message: Json) -> list[Part]:
     """All of a message but its tool calls."""
-    if _BESIDES_CONTENT.isdisjoint(message) or not any(map(message.get, _BESIDES_CONTENT)):
-        return content_parts(message.get("content"))
     found = parts.worded(parts.reasoning, reasoning_text(message))
     for tool in wire.objects(message.get("executed_tools")):
         found += _executed_tool(tool)
@@ -154,9 +152,13 @@ def _said(message: Json) -> list[Part]:
 
 
 def _spoken_parts(message: Json) -> list[Part]:
-    found = _said(message)
+    if not _BESIDES_CONTENT.isdisjoint(message) and any(map(message.get, _BESIDES_CONTENT)):
+        found = _said(message)
+    else:
+        found = content_parts(content) if (content := message.get("content")) else []
     for call in wire.objects(message.get("tool_calls")):
-        found.append(parts.tool_call(call.get("id"), *called(call)))
+        name, arguments = called(call)
+        found.append(parts.tool_call(call.get("id"), name, arguments))
     if "function_call" in message and (legacy := wire.obj(message["function_call"])).get("name"):
         found.append(parts.tool_call(None, legacy["name"], legacy.get("arguments")))
     return found
@@ -165,7 +167,7 @@ def _spoken_parts(message: Json) -> list[Part]:
 def _message(message: Json, default_role: str) -> Message:
     role, content = message.get("role"), message.get("content")
     if len(message) == 2 and type(content) is str and content and role in ("user", "assistant", "system"):
-        return {"role": role, "parts": [parts.text(content)]}  # Most of any long history.
+        return {"role": role, "parts": [{"type": "text", "content": content}]}  # Most of any long history.
     role = role_of(role, default_role)
     if role == "tool":
         return {"role": role, "parts": [tool_output(message.get("tool_call_id"), content)]}

@@ -37,11 +37,12 @@ def has_output(delta: Json) -> bool:
 class MessageDraft:
     """One choice's message. Its text is under the choice's index in the draft, and the rest under longer keys."""
 
-    __slots__ = ("_audio_size", "_calls", "_draft", "_index", "_latest")
+    __slots__ = ("_audio_size", "_calls", "_draft", "_has_rare", "_index", "_latest")
 
     def __init__(self, draft: Draft, index: int) -> None:
         self._draft, self._index = draft, index
         self._audio_size = 0
+        self._has_rare = False
         self._calls: list[Json] = []
         self._latest: dict[object, Json] = {}
         """Tool calls by wire index and by id; under `None`, the last that was added to."""
@@ -59,7 +60,7 @@ class MessageDraft:
                 self._draft.add(self._index, content)
             for block in wire.objects(content):
                 self._add_block(block)
-        if not _RARE.isdisjoint(delta):
+        if not _RARE.isdisjoint(delta) and any(map(delta.get, _RARE)):
             self._add_rare(delta)
 
     def extend_arguments(self, index: int, piece: str) -> bool:
@@ -71,6 +72,7 @@ class MessageDraft:
         return True
 
     def _add_rare(self, delta: Json) -> None:
+        self._has_rare = True
         self._add_text("refusal", delta.get("refusal"))
         for block in wire.objects(delta.get("images")):
             self._add_block(block)
@@ -130,11 +132,11 @@ class MessageDraft:
         return self._draft.text((self._index, field))
 
     def message(self) -> Json:
-        message: dict[str, Any] = {field: self._text(field) for field in ("reasoning", "refusal")}
-        message["content"] = self._draft.text(self._index)
-        message["audio"] = {"transcript": self._text("transcript")}
-        if self._audio_size:
-            message["audio"]["data"] = Reduced(type="blob", modality="audio", size=self._audio_size)
+        message: dict[str, Any] = {"content": self._draft.text(self._index), "reasoning": self._text("reasoning")}
+        if self._has_rare:
+            message["refusal"], message["audio"] = self._text("refusal"), {"transcript": self._text("transcript")}
+            if self._audio_size:
+                message["audio"]["data"] = Reduced(type="blob", modality="audio", size=self._audio_size)
         for (index, field, _), block in self._draft.blocks.copy().items():
             if index == self._index:
                 message.setdefault(field, []).append(self._tool_call(block) if field == "tool_calls" else block)
