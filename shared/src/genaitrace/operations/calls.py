@@ -207,8 +207,10 @@ class Call(Operation):
         if (lacking or cut_short) and not reply.unbilled:
             attributes[names.USAGE_INCOMPLETE] = True
         if self.settings.cost:
-            with guard:
+            try:
                 _pricing()(self)
+            except Exception as fault:
+                report(fault)
         return self.settings.cost and names.COST not in attributes and not reply.unbilled
 
     STEPS: ClassVar[Steps] = (_summarise,)

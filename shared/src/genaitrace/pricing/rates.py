@@ -54,10 +54,11 @@ class Rates:
         total, rest, input_tokens = 0.0, dict(usage), usage.get("input_tokens", 0)
         for unit, price, tiers, wider, overlap_of in self._rates:
             if unit not in usage:
-                if any(map(usage.get, _NARROWER[unit] & usage.keys())):
+                if not _NARROWER[unit].isdisjoint(usage) and any(map(usage.get, _NARROWER[unit])):
                     return None
-                if overlap_of and any(usage.get(a) and usage.get(b) for a, b in overlap_of):
-                    return None
+                for one, other in overlap_of:
+                    if usage.get(one) and usage.get(other):
+                        return None
             if count := rest.get(unit):
                 if count < 0:
                     return None
