@@ -3,6 +3,7 @@
 import gc
 import logging
 import re
+import ssl
 import traceback
 from contextlib import ExitStack
 from pathlib import Path
@@ -26,6 +27,17 @@ def pytest_configure(config):
     patch = pytest.MonkeyPatch()
     config.add_cleanup(patch.undo)
     environment.clean(patch)
+    if not _is_recording(config):
+        # Nothing then speaks TLS, and loading certificates for each client would take most of a test's time.
+        patch.setattr(ssl.SSLContext, "load_verify_locations", lambda *args, **kwargs: None)
+        patch.setattr(ssl.SSLContext, "load_default_certs", lambda *args, **kwargs: None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """A collection then sees only the test's own objects, and not every SDK's, which makes it quick."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -30,9 +30,7 @@ def feature(owner, name):
 
 
 def connect(mode, server, name="Anthropic", **options):
-    # The server speaks plain HTTP, and loading certificates would take most of each test's time.
-    http = mode.pick(anthropic.DefaultHttpxClient, anthropic.DefaultAsyncHttpxClient)(verify=False)
-    return sdk(mode.pick(name, f"Async{name}"))(base_url=server.url, http_client=http, **{"max_retries": 0, **options})
+    return sdk(mode.pick(name, f"Async{name}"))(base_url=server.url, **{"max_retries": 0, **options})
 
 
 def text(words):

@@ -1,5 +1,3 @@
-import functools
-import ssl
 import warnings
 
 import pytest
@@ -11,9 +9,6 @@ from google.oauth2.credentials import Credentials
 
 from genaitrace_google_genai import GoogleGenAIInstrumentor
 
-# Each client would load the system's certificates three times over, which takes longer than any test here.
-_tls_context = functools.cache(ssl.create_default_context)
-
 
 @pytest.fixture(autouse=True)
 def _traced(genai):
@@ -22,11 +17,10 @@ def _traced(genai):
 
 
 @pytest.fixture
-def connect(mode, monkeypatch):
+def connect(mode):
     """Makes the sync or async side of a client, for the Gemini API or Vertex AI."""
     clients = []
     warnings.filterwarnings("ignore", "Inheritance class AiohttpClientSession")  # The SDK's own.
-    monkeypatch.setattr(ssl, "create_default_context", _tls_context)
 
     def connect(url=None, vertex=False, **http_options):
         project = {"vertexai": True, "project": "demo", "location": "us-central1", "credentials": Credentials("dummy")}

@@ -25,12 +25,10 @@ def _patched_once():
 
 @pytest.fixture(autouse=True)
 def _own_garbage():
-    """A collection sees only the test's own objects, which makes it quick, and none starts by itself."""
+    """No collection starts by itself, so that each run of a scenario finalises at the same points."""
     gc.disable()
-    gc.freeze()
     yield
     gc.collect()
-    gc.unfreeze()
     gc.enable()
 
 

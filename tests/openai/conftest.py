@@ -1,11 +1,8 @@
-import ssl
-
 import pytest
 
 import genaitrace
 
 openai = pytest.importorskip("openai")
-_TLS = ssl.create_default_context()  # Loading the certificates for each client would take most of a test's time.
 
 
 @pytest.fixture
@@ -14,8 +11,7 @@ def connect(mode):
     made = []
 
     def connect(kind="OpenAI", **options):
-        http = mode.pick(openai.DefaultHttpxClient, openai.DefaultAsyncHttpxClient)(verify=_TLS)
-        made.append(getattr(openai, mode.pick("", "Async") + kind)(max_retries=0, http_client=http, **options))
+        made.append(getattr(openai, mode.pick("", "Async") + kind)(max_retries=0, **options))
         return made[-1]
 
     yield connect

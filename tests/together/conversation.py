@@ -2,7 +2,6 @@
 
 import base64
 import json
-import ssl
 from functools import cache
 
 import pytest
@@ -20,8 +19,6 @@ SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "require
 INPUT_TOKENS, OUTPUT_TOKENS = 12, 5
 HEADERS = dict.fromkeys(("x-request-id", "request-id", "x-amzn-requestid"), "req-1")
 AWS = {"aws_access_key": "dummy", "aws_secret_key": "dummy", "aws_region": "us-east-1"}
-# Each Google client would load the system's certificates three times over.
-_tls_context = cache(ssl.create_default_context)
 
 
 @cache
@@ -68,9 +65,7 @@ class Line:
             return self.mode.pick(client, client.aio)
 
         def make():
-            with pytest.MonkeyPatch.context() as patch:
-                patch.setattr(ssl, "create_default_context", _tls_context)
-                client = pytest.importorskip("google.genai").Client(http_options={"base_url": self.server.url})
+            client = pytest.importorskip("google.genai").Client(http_options={"base_url": self.server.url})
             if hasattr(client, "close"):
                 self._exits.callback(self.mode.close, side(client))
             return client

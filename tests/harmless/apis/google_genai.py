@@ -1,13 +1,7 @@
-import ssl
-from functools import cache
-
 import pytest
 
 from tests.harmless.apis.api import INPUT_TOKENS, OUTPUT_TOKENS, QUESTION, RESPONSE_ID, WORDS, Api, httpx_of
 from tests.kit.replies import sse_reply
-
-# Each client would load the system's certificates three times over, which takes longer than any test here.
-_tls_context = cache(ssl.create_default_context)
 
 
 class Gemini(Api):
@@ -31,9 +25,7 @@ class Gemini(Api):
             pytest.skip("This SDK does not retry.")
         if missing := options.keys() - sdk.types.HttpOptions.model_fields.keys():
             pytest.skip(f"This SDK has no {missing}.")
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(ssl, "create_default_context", _tls_context)
-            owner = sdk.Client(http_options=options)
+        owner = sdk.Client(http_options=options)
         # The owner is kept, since collecting it closes its async side.
         self.exits.callback(lambda: hasattr(owner, "close") and self.mode.close(self.mode.pick(owner, owner.aio)))
         return self.mode.pick(owner, owner.aio)
