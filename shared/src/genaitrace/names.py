@@ -4,7 +4,7 @@ The `gen_ai.*` and `mcp.*` names follow the GenAI semantic conventions v0.1.0. T
 constants in `opentelemetry-semantic-conventions` predate that release. Names of our own start with `genaitrace.`.
 """
 
-from typing import Final
+from typing import Final, Literal, get_args
 
 from opentelemetry.semconv.attributes import client_attributes, error_attributes, network_attributes, server_attributes
 
@@ -23,7 +23,7 @@ INVOKE_WORKFLOW: Final = "invoke_workflow"
 PLAN: Final = "plan"
 EXECUTE_TOOL: Final = "execute_tool"
 INFERENCE_OPERATIONS: Final = (CHAT, GENERATE_CONTENT, TEXT_COMPLETION)
-MEMORY_OPERATIONS: Final = (
+MemoryOperation = Literal[
     "create_memory_store",
     "delete_memory_store",
     "search_memory",
@@ -31,7 +31,8 @@ MEMORY_OPERATIONS: Final = (
     "update_memory",
     "upsert_memory",
     "delete_memory",
-)
+]
+MEMORY_OPERATIONS: Final[tuple[str, ...]] = get_args(MemoryOperation)
 
 # Values of `gen_ai.response.finish_reasons`
 FINISH_STOP: Final = "stop"

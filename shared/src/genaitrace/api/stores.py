@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from opentelemetry.context import Context
 
@@ -15,16 +15,6 @@ from genaitrace.operations.arguments import Invocation
 from genaitrace.operations.lifecycle import Operation
 from genaitrace.records import Attributes
 from genaitrace.telemetry import DEFAULT
-
-MemoryOperation = Literal[
-    "create_memory_store",
-    "delete_memory_store",
-    "search_memory",
-    "create_memory",
-    "update_memory",
-    "upsert_memory",
-    "delete_memory",
-]
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -48,7 +38,7 @@ class Retrieval(Served):
 class Memory(Served):
     """The span of one operation on an agent's memory. `count` is by default the number of `records`."""
 
-    operation: MemoryOperation
+    operation: names.MemoryOperation
     _: KW_ONLY
     in_process: bool = False
     provider: Annotated[str | None, names.PROVIDER_NAME] = None
