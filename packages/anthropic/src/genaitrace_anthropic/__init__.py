@@ -15,24 +15,6 @@ class AnthropicInstrumentor(Instrumentor):
     requirement = "anthropic>=0.40"
 
     def install(self, hooks: Hooks) -> None:
-        hooks.when_imported("anthropic", lambda: _trace_requests(hooks))
-        hooks.when_imported("anthropic.lib.tools._beta_runner", lambda: _trace_tool_runners(hooks))
-        hooks.when_imported("anthropic.lib.tools._beta_session_runner", lambda: _trace_session_runner(hooks))
-
-
-def _trace_requests(hooks: Hooks) -> None:
-    from genaitrace_anthropic._requests import AnthropicHooks
-
-    AnthropicHooks(hooks).install()
-
-
-def _trace_tool_runners(hooks: Hooks) -> None:
-    from genaitrace_anthropic._runners import RunnerHooks
-
-    RunnerHooks(hooks).install()
-
-
-def _trace_session_runner(hooks: Hooks) -> None:
-    from genaitrace_anthropic._runners import trace_session_tools
-
-    trace_session_tools(hooks)
+        hooks.install_with("anthropic", f"{__name__}._requests:trace_requests")
+        hooks.install_with("anthropic.lib.tools._beta_runner", f"{__name__}._runners:trace_tool_runners")
+        hooks.install_with("anthropic.lib.tools._beta_session_runner", f"{__name__}._runners:trace_session_tools")

@@ -11,7 +11,7 @@ from genaitrace.formats.anthropic_messages import MessagesMapper
 from genaitrace.guard import guard, report
 from genaitrace.hooks.api_client import ClientHooks, Route
 from genaitrace.hooks.exchange import Exchange
-from genaitrace.hooks.patching import Function
+from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.hooks.vendors import BEDROCK, VERTEX, by_class, by_host
 from genaitrace.operations import kinds
 from genaitrace.records import Attributes
@@ -151,3 +151,7 @@ class AnthropicHooks(ClientHooks):
             return result
 
         return attempt_request
+
+
+def trace_requests(hooks: Hooks) -> None:
+    AnthropicHooks(hooks).install()

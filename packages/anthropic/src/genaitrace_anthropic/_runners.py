@@ -149,6 +149,10 @@ class RunnerHooks:
         return tool_use_span
 
 
+def trace_tool_runners(hooks: Hooks) -> None:
+    RunnerHooks(hooks).install()
+
+
 def trace_session_tools(hooks: Hooks) -> None:
     """A session's agent is hosted, so its runner has no run of its own. The tools that it calls are traced."""
 

@@ -3,9 +3,6 @@
 PYTEST_DONT_REWRITE, or pytest warns when this was imported before it started, as under `genaitrace run`.
 """
 
-from functools import partial
-from importlib import import_module
-
 from genaitrace.hooks.instrumentor import Instrumentor
 from genaitrace.hooks.patching import Hooks
 
@@ -28,8 +25,4 @@ class GoogleGenAIInstrumentor(Instrumentor):
     def install(self, hooks: Hooks) -> None:
         for sdk_module, modules in _HOOKS.items():
             for module in modules:
-                hooks.when_imported(sdk_module, partial(_install, module, hooks))
-
-
-def _install(module: str, hooks: Hooks) -> None:
-    import_module(f"{__name__}.{module}").install(hooks)
+                hooks.install_with(sdk_module, f"{__name__}.{module}:install")

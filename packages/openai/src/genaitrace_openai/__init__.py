@@ -3,9 +3,6 @@
 PYTEST_DONT_REWRITE, or pytest warns when this was imported before it started, as under `genaitrace run`.
 """
 
-import pkgutil
-from functools import partial
-
 from genaitrace.hooks.instrumentor import Instrumentor
 from genaitrace.hooks.patching import Hooks
 
@@ -28,8 +25,4 @@ class OpenAIInstrumentor(Instrumentor):
 
     def install(self, hooks: Hooks) -> None:
         for module, installer in _INSTALLERS.items():
-            hooks.when_imported(module, partial(_install, installer, hooks))
-
-
-def _install(installer: str, hooks: Hooks) -> None:
-    pkgutil.resolve_name(f"{__name__}.{installer}")(hooks)
+            hooks.install_with(module, f"{__name__}.{installer}")

@@ -42,6 +42,10 @@ class Hooks:
 
         wrapt.register_post_import_hook(imported, module)
 
+    def install_with(self, module: str, installer: str) -> None:
+        """`when_imported` for the function `module:name`, which is given these hooks and is not loaded until then."""
+        self.when_imported(module, lambda: pkgutil.resolve_name(installer)(self))
+
     def patch(
         self,
         target: str,
