@@ -42,6 +42,10 @@ FINISH_CONTENT_FILTER: Final = "content_filter"
 FINISH_ERROR: Final = "error"
 FINISH_INTERRUPTED: Final = "interrupted"
 
+# Values of `error.type`, for a failure with no code or exception
+ERROR_OTHER: Final = "_OTHER"
+ERROR_TOOL: Final = "tool_error"
+
 # Any operation
 OPERATION_NAME: Final = "gen_ai.operation.name"
 PROVIDER_NAME: Final = "gen_ai.provider.name"

@@ -40,7 +40,7 @@ def start_tool(
 def end_tool(execution: ToolExecution, content: object, failed: bool = False) -> None:
     """End with what the model is told: a string, or blocks whose media must not be recorded."""
     if failed:
-        execution.record.error_type = "tool_error"
+        execution.record.error_type = names.ERROR_TOOL
     elif execution.content is not None:
         with guard:
             if isinstance(content, list | tuple):

@@ -131,7 +131,7 @@ class GenerateContent(Mapper):
         if self._queries:
             _usage.bill_searches(reply, self._queries)
         if isinstance(error := body.get("error"), dict):
-            reply.error_type = wire.code(error.get("code")) or wire.code(error.get("status")) or "_OTHER"
+            reply.error_type = wire.code(error.get("code")) or wire.code(error.get("status")) or names.ERROR_OTHER
             reply.error_message = wire.text(error.get("message"))
         if has_output:
             self._spoke = True

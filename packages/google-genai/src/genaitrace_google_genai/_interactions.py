@@ -129,7 +129,7 @@ class Interaction(Mapper):
         errors = wire.objects(interaction.get("errors")) or [wire.obj(interaction.get("error"))]
         self._fail(errors[0], "failed")
 
-    def _fail(self, error: Json, fallback: str = "_OTHER") -> None:
+    def _fail(self, error: Json, fallback: str = names.ERROR_OTHER) -> None:
         reply = self.reply
         reply.error_type = reply.error_type or wire.code(error.get("code")) or fallback
         reply.error_message = reply.error_message or wire.text(error.get("message"))

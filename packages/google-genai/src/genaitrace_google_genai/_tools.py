@@ -13,6 +13,7 @@ from typing import Any
 from google.genai.errors import FunctionInvocationError
 from opentelemetry.context import get_current
 
+from genaitrace import names
 from genaitrace.guard import guard
 from genaitrace.hooks.patching import Function, Hooks
 from genaitrace.operations.agents import ToolExecution
@@ -114,7 +115,7 @@ class _Tools:
             with tool:
                 result = await original(adapter, function_call)
             if getattr(result, "is_error", False) or getattr(result, "isError", False):  # In mcp 2 and 1.
-                tool.record.error_type = "tool_error"
+                tool.record.error_type = names.ERROR_TOOL
             tool.returned(result)
             return result
 

@@ -125,7 +125,7 @@ class Message(Operation):
             if version := wire.code(body.get("protocolVersion")):
                 self.record.attributes[names.MCP_PROTOCOL_VERSION] = version
         elif body.get("isError") is True:
-            self.record.error_type = "tool_error"
+            self.record.error_type = names.ERROR_TOOL
             texts = (wire.text(block.get("text")) for block in wire.objects(body.get("content")))
             self.record.error_message = "\n".join(filter(None, texts))
         elif self.content is not None:

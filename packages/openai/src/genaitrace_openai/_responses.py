@@ -112,7 +112,7 @@ class ResponsesMapper(Flavoured):
         if version := wire.code(wire.obj(response.get("prompt")).get("version")):
             attributes[names.PROMPT_VERSION] = version
         if status == "failed":
-            reply.error_type = reply.error_type or "_OTHER"
+            reply.error_type = reply.error_type or names.ERROR_OTHER
         if error := response.get("error"):
             read_error(error, reply)
         if tools:
@@ -163,7 +163,7 @@ class ResponsesMapper(Flavoured):
         return kind.endswith(".partial_image")
 
     def _read_error_event(self, event: Json) -> None:
-        self.reply.error_type = "_OTHER"
+        self.reply.error_type = names.ERROR_OTHER
         read_error(event.get("error") or {**event, "type": None}, self.reply)
 
     def read_snapshot(self, response: Json, status: str | None) -> None:

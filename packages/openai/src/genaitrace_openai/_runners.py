@@ -10,6 +10,7 @@ from typing import Any
 
 from opentelemetry.context import Context, create_key, get_current, get_value, set_value
 
+from genaitrace import names
 from genaitrace.api.visits import Visit
 from genaitrace.api.wrappers import visiting
 from genaitrace.formats import wire
@@ -59,7 +60,7 @@ class _ToolVisit(Visit):
         with guard:
             item, succeeded = result if isinstance(result, tuple) else (result, True)
             if tool is not None and not succeeded:
-                tool.record.error_type = "tool_error"
+                tool.record.error_type = names.ERROR_TOOL
             if tool is not None and tool.content is not None and isinstance(item, dict):
                 output = result_part(item)["response"]
         super().end(error, output)

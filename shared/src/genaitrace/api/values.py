@@ -6,6 +6,7 @@ from enum import Enum
 from numbers import Integral, Real
 from typing import Any
 
+from genaitrace import names
 from genaitrace.formats import wire
 from genaitrace.guard import warn_once
 
@@ -24,7 +25,7 @@ def text(value: object) -> str | None:
 
 def error_type(value: object) -> str | None:
     """It is recorded in every mode and on metrics, so an error's message must not pass for one."""
-    return (name := text(value)) and (wire.code(name) or "_OTHER")
+    return (name := text(value)) and (wire.code(name) or names.ERROR_OTHER)
 
 
 def texts(value: Any) -> list[str]:

@@ -43,7 +43,7 @@ def _output_type(output_format: object) -> str | None:
 
 def read_error(event: Json, reply: Reply) -> None:
     error = wire.obj(event.get("error"))
-    reply.error_type = wire.code(error.get("type")) or "_OTHER"
+    reply.error_type = wire.code(error.get("type")) or names.ERROR_OTHER
     reply.error_message = wire.text(error.get("message"))
 
 

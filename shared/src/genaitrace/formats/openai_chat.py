@@ -37,7 +37,7 @@ def read_error(error: object, reply: Reply) -> None:
     code = wire.code(fields.get("code")) or wire.code(fields.get("type"))
     message = wire.text(fields.get("message")) or wire.text(error)
     if code or message:
-        reply.error_type, reply.error_message = code or "_OTHER", message
+        reply.error_type, reply.error_message = code or names.ERROR_OTHER, message
 
 
 class ChatMapper(Mapper):
@@ -94,7 +94,7 @@ class ChatMapper(Mapper):
     def _finish_reason(self, choice: Json) -> str | None:
         reason = wire.finish_reason(choice.get("finish_reason"), _FINISH_REASONS)
         if reason == names.FINISH_ERROR:
-            self.reply.error_type = self.reply.error_type or "_OTHER"
+            self.reply.error_type = self.reply.error_type or names.ERROR_OTHER
             read_error(choice.get("error"), self.reply)
         return reason
 
