@@ -13,5 +13,6 @@ for provider in ("OPENAI", "ANTHROPIC"):
     os.environ[f"{provider}_API_KEY"] = "dummy"
     os.environ.pop(f"{provider}_BASE_URL", None)
 
-with vcr.use_cassette(CASSETTE, record_mode="none"):
+# The SDKs use httpx2. These are the OTLP exporter's libraries, whose requests the cassette would refuse.
+with vcr.use_cassette(CASSETTE, record_mode="none", skip_patchers=["httplib", "requests", "urllib3"]):
     runpy.run_path(str(EXAMPLES / "support_agent.py"), run_name="__main__")

@@ -76,6 +76,22 @@ def test_the_demo_prints_what_the_readme_shows():
     assert without_timing(done.stdout + done.stderr) in without_timing((EXAMPLES.parent / "README.md").read_text())
 
 
+def arrived(server, signal, message, field):
+    batches = [message.FromString(each.body) for each in server.requests if each.path == f"/v1/{signal}"]
+    resources = [resource for batch in batches for resource in getattr(batch, f"resource_{field}")]
+    return [scope for resource in resources for scope in getattr(resource, f"scope_{field}")]
+
+
+def test_the_demo_exports_every_span_while_its_cassette_plays(server):
+    server.always(raw_reply(content_type="application/x-protobuf"))
+    command = [BIN / "genaitrace", "run", "--", sys.executable, EXAMPLES / "replay.py"]
+
+    subprocess.run(command, env=os.environ | {"OTEL_EXPORTER_OTLP_ENDPOINT": server.url}, timeout=120, check=True)
+
+    scopes = arrived(server, "traces", ExportTraceServiceRequest, "spans")
+    assert sorted(span.name for scope in scopes for span in scope.spans) == sorted(STEPS)
+
+
 def values(attributes):
     return {each.key: getattr(each.value, each.value.WhichOneof("value")) for each in attributes}
 
@@ -96,18 +112,19 @@ def test_spans_metrics_and_events_arrive_over_otlp(server, launcher):
 
     subprocess.run([BIN / launcher[0], *launcher[1:], sys.executable, AGENT], env=env, timeout=120, check=True)
 
-    def arrived(signal, message, field):
-        batches = [message.FromString(each.body) for each in server.requests if each.path == f"/v1/{signal}"]
-        resources = [resource for batch in batches for resource in getattr(batch, f"resource_{field}")]
-        return [scope for resource in resources for scope in getattr(resource, f"scope_{field}")]
-
-    spans = {span.name: span for scope in arrived("traces", ExportTraceServiceRequest, "spans") for span in scope.spans}
+    spans = {
+        span.name: span
+        for scope in arrived(server, "traces", ExportTraceServiceRequest, "spans")
+        for span in scope.spans
+    }
     assert sorted(spans) == sorted(STEPS)
     assert len({span.trace_id for span in spans.values()}) == 1
     assert values(spans["invoke_agent support"].attributes)["gen_ai.usage.input_tokens"] == 58 + 71
     assert {each.path for each in server.requests if b"customs" in each.body} == {"/v1/messages", "/v1/logs"}
 
-    metrics = {m.name: m for scope in arrived("metrics", ExportMetricsServiceRequest, "metrics") for m in scope.metrics}
+    metrics = {
+        m.name: m for scope in arrived(server, "metrics", ExportMetricsServiceRequest, "metrics") for m in scope.metrics
+    }
     points = metrics["gen_ai.client.token.usage"].histogram.data_points
     assert sorted(point.sum for point in points) == [17, 19, 58, 71]
     assert {"gen_ai.client.operation.duration", "gen_ai.execute_tool.duration", "gen_ai.retrieval.duration"} <= set(
@@ -115,7 +132,9 @@ def test_spans_metrics_and_events_arrive_over_otlp(server, launcher):
     )
     assert metrics["gen_ai.invoke_agent.duration"].histogram.data_points[0].sum > 1.2
 
-    events = {e.span_id: e for scope in arrived("logs", ExportLogsServiceRequest, "logs") for e in scope.log_records}
+    events = {
+        e.span_id: e for scope in arrived(server, "logs", ExportLogsServiceRequest, "logs") for e in scope.log_records
+    }
     details = events[spans["chat claude-haiku-4-5"].span_id]
     assert details.event_name == "gen_ai.client.inference.operation.details"
     assert ANSWER["content"][0]["text"] in str(values(details.attributes)["gen_ai.output.messages"])
